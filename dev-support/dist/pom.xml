@@ -1,0 +1,101 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>yarn.usage</groupId>
+    <artifactId>yarn-usage</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>yarn-usage-dist</artifactId>
+  <packaging>pom</packaging>
+  <name>YARN queue usage: overlay and exported patches</name>
+  <description>Assembles what we ship, then tests it as a user would run it.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>yarn.usage</groupId>
+      <artifactId>yarn-usage-resourcemanager</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>yarn.usage</groupId>
+      <artifactId>yarn-usage-harness</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <directory>${work.dir}/dist</directory>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>assemble</id>
+            <phase>package</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>${libexec.dir}/assemble</executable>
+              <arguments><argument>${hadoop.release}</argument></arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution><goals><goal>testResources</goal></goals></execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution><goals><goal>testCompile</goal></goals></execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>shipped</id>
+            <phase>integration-test</phase>
+            <goals><goal>test</goal></goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>integration</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>shipped</id>
+                <configuration>
+                  <includes>
+                    <include>**/*Test.java</include>
+                    <include>**/*IT.java</include>
+                  </includes>
+                  <!-- gmetad cannot be told which interface to listen on. -->
+                  <jvm>${libexec.dir}/loopback-only/bin/java</jvm>
+                  <environmentVariables>
+                    <REAL_JAVA_HOME>${java.home}</REAL_JAVA_HOME>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
+</project>

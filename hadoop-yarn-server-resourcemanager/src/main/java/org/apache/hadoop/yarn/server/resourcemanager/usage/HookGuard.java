@@ -1,0 +1,34 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage;
+
+import java.util.concurrent.atomic.AtomicLong;
+
+import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.RateLimiter;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps our faults out of the ResourceManager: counts them, and logs one a minute. Thread-safe. */
+class HookGuard {
+  private static final Logger LOG = LoggerFactory.getLogger(HookGuard.class);
+
+  private final AtomicLong errors = new AtomicLong();
+  private final RateLimiter logLimit = RateLimiter.create(1.0 / 60);
+
+  void run(Runnable hook) {
+    try {
+      hook.run();
+    } catch (Throwable fault) {
+      // Errors too: a fork that lacks a method we call must still schedule.
+      long count = errors.incrementAndGet();
+      if (logLimit.tryAcquire()) {
+        LOG.error("Queue usage metrics missed an event and may be low; scheduling is not affected."
+            + " Faults so far: {}", count, fault);
+      }
+    }
+  }
+
+  long errors() {
+    return errors.get();
+  }
+}

@@ -1,0 +1,100 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage.export;
+
+import java.io.IOException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+
+import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.RateLimiter;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The thread that sends: a value when it has changed, and each series in full once in a refresh.
+ * Packets are spaced out, because gmond's default socket buffer holds only a few hundred.
+ */
+final class GangliaSender {
+  /** Sends one packet about a series. */
+  interface Message {
+    void send(GangliaSeries series) throws IOException;
+  }
+
+  private static final Logger LOG = LoggerFactory.getLogger(GangliaSender.class);
+  private static final int BURST = 16;
+  private static final int PASSES_PER_REFRESH = 20;
+
+  private final GangliaTable table;
+  private final long refreshNanos;
+  private final long pauseNanos;
+  private final Message metadata;
+  private final Message value;
+  private final Semaphore news = new Semaphore(0);
+  private final RateLimiter logLimit = RateLimiter.create(1.0 / 600);
+  private final Thread thread = new Thread(this::run, "Queue usage Ganglia sender");
+  private int packetsInBurst;
+
+  GangliaSender(GangliaTable table, GangliaSettings settings, Message metadata, Message value) {
+    this.table = table;
+    this.refreshNanos = settings.refresh().toNanos();
+    this.pauseNanos = TimeUnit.SECONDS.toNanos(BURST) / settings.packetsPerSecond();
+    this.metadata = metadata;
+    this.value = value;
+  }
+
+  void start() {
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  void wake() {
+    news.release();
+  }
+
+  void stop() {
+    thread.interrupt();
+  }
+
+  private void run() {
+    try {
+      while (true) {
+        if (news.tryAcquire(refreshNanos / PASSES_PER_REFRESH, TimeUnit.NANOSECONDS)) {
+          news.drainPermits();
+        }
+        for (GangliaSeries series : table.currentSeries()) {
+          if (series.hasValue()) {
+            sendIfDue(series);
+          }
+        }
+      }
+    } catch (InterruptedException e) {
+      LOG.debug("The Ganglia sink has closed");
+    }
+  }
+
+  private void sendIfDue(GangliaSeries series) throws InterruptedException {
+    long now = System.nanoTime();
+    if (series.isDueInFull(now, refreshNanos)) {
+      series.described(now);
+      send(metadata, series);
+      send(value, series);
+    } else if (series.hasChanged()) {
+      send(value, series);
+    }
+  }
+
+  /** Pauses after a burst, however late it is: catching up would be a larger burst. */
+  private void send(Message message, GangliaSeries series) throws InterruptedException {
+    try {
+      message.send(series);
+    } catch (IOException | RuntimeException e) {
+      if (logLimit.tryAcquire()) {
+        LOG.warn("Cannot send to Ganglia; every series is tried again at its next refresh", e);
+      }
+    }
+    if (++packetsInBurst == BURST) {
+      packetsInBurst = 0;
+      TimeUnit.NANOSECONDS.sleep(pauseNanos);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
+
+import java.util.Arrays;
+
+/**
+ * Durations in logarithmic buckets, which add up across queues and time. Each power of two has 32
+ * buckets, so a percentile is at most 3.2% too high, and exact below 64 ms. Only buckets in use
+ * take memory.
+ */
+final class Histogram {
+  private static final int PRECISION_BITS = 5;
+  private static final int COUNT_BITS = 48;
+  private static final long COUNT_MASK = (1L << COUNT_BITS) - 1;
+  private static final long[] NONE = {};
+
+  /** Sorted. Each holds a bucket's number in its high bits and its count in the low ones. */
+  private long[] buckets = NONE;
+  private int used;
+  private long count;
+  private long totalMs;
+  private long maxMs;
+
+  void add(long ms) {
+    int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(ms) - PRECISION_BITS - 1);
+    addToBucket(((long) shift << PRECISION_BITS) + (ms >>> shift), 1);
+    count++;
+    totalMs += ms;
+    maxMs = Math.max(maxMs, ms);
+  }
+
+  void add(Histogram other) {
+    for (int i = 0; i < other.used; i++) {
+      addToBucket(other.buckets[i] >>> COUNT_BITS, other.buckets[i] & COUNT_MASK);
+    }
+    count += other.count;
+    totalMs += other.totalMs;
+    maxMs = Math.max(maxMs, other.maxMs);
+  }
+
+  double averageMs() {
+    return count == 0 ? 0 : (double) totalMs / count;
+  }
+
+  long maxMs() {
+    return maxMs;
+  }
+
+  /** The duration that this share of the samples does not exceed; 0 if there are none. */
+  long percentileMs(int percent) {
+    long remaining = (count * percent + 99) / 100;
+    for (int i = 0; i < used; i++) {
+      remaining -= buckets[i] & COUNT_MASK;
+      if (remaining <= 0) {
+        return Math.min(maxMs, highestIn(buckets[i] >>> COUNT_BITS));
+      }
+    }
+    return 0;
+  }
+
+  private static long highestIn(long bucket) {
+    long shift = Math.max(0, (bucket >>> PRECISION_BITS) - 1);
+    return ((bucket - (shift << PRECISION_BITS) + 1) << shift) - 1;
+  }
+
+  private void addToBucket(long bucket, long samples) {
+    // No stored count is zero, so the search misses, and just before the bucket if it is there.
+    int at = -Arrays.binarySearch(buckets, 0, used, bucket << COUNT_BITS) - 1;
+    if (at == used || buckets[at] >>> COUNT_BITS != bucket) {
+      if (used == buckets.length) {
+        buckets = Arrays.copyOf(buckets, Math.max(2, 2 * used));
+      }
+      System.arraycopy(buckets, at, buckets, at + 1, used - at);
+      buckets[at] = bucket << COUNT_BITS;
+      used++;
+    }
+    buckets[at] += samples;
+  }
+}
