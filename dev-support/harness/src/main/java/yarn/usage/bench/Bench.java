@@ -1,0 +1,84 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package yarn.usage.bench;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+
+import org.apache.hadoop.yarn.util.YarnVersionInfo;
+
+/**
+ * Compares stock and patched Hadoop. Both run at once and take turns at short rounds, so that
+ * whatever disturbs the machine disturbs both. Two JVMs never compile alike, so that is repeated
+ * with several pairs, and the median pair counts.
+ */
+public final class Bench {
+  private final Path patchedJar = Path.of(System.getProperty("bench.jar"));
+  private final Path directory = Path.of(System.getProperty("bench.directory"));
+  private final int pairs = Integer.getInteger("bench.pairs");
+
+  private Bench() {
+  }
+
+  public static void main(String[] args) throws IOException {
+    List<String> prefixes = args.length == 0 ? List.of("") : List.of(args);
+    for (String prefix : prefixes) {
+      if (Scenario.ALL.stream().noneMatch(scenario -> scenario.name().startsWith(prefix))) {
+        System.err.println("bench: no scenario starts with " + prefix + "; there are "
+            + Scenario.ALL.stream().map(Scenario::name).toList());
+        System.exit(2);
+      }
+    }
+    System.out.printf("Hadoop %s, Java %s, %d cores%n%-32s %-20s %12s %12s %7s  %s%n",
+        YarnVersionInfo.getVersion(), Runtime.version(), Runtime.getRuntime().availableProcessors(),
+        "Scenario", "Cost", "Stock, us", "Patched, us", "Ratio", "Range of the pairs");
+    for (Scenario scenario : Scenario.ALL) {
+      if (prefixes.stream().anyMatch(scenario.name()::startsWith)) {
+        new Bench().compare(scenario);
+      }
+    }
+  }
+
+  private void compare(Scenario scenario) throws IOException {
+    List<Costs> results = new ArrayList<>();
+    for (int i = 0; i < pairs; i++) {
+      results.add(runPair(scenario));
+    }
+    results.sort(Comparator.comparingDouble(Costs::ratio));
+    Costs median = results.get(pairs / 2);
+    System.out.printf(Locale.ROOT, "%-32s %-20s %,12.1f %,12.1f %7.3f  %.3f to %.3f%n",
+        scenario.name(), scenario.cost(), median.stock(), median.patched(), median.ratio(),
+        results.get(0).ratio(), results.get(pairs - 1).ratio());
+  }
+
+  private Costs runPair(Scenario scenario) throws IOException {
+    try (Worker stock = new Worker(scenario, List.of(), directory);
+        Worker patched = new Worker(scenario, List.of(patchedJar), directory)) {
+      for (int i = 0; i < scenario.warmUpRounds(); i++) {
+        stock.startRound();
+        patched.startRound();
+        stock.finishRound();
+        patched.finishRound();
+      }
+      double[] totals = new double[2];
+      List<Worker> sides = List.of(stock, patched);
+      for (int turn = 0; turn < 2 * scenario.rounds(); turn++) {
+        // Stock, patched, patched, stock: neither always goes first.
+        int side = (turn + 1) / 2 % 2;
+        sides.get(side).startRound();
+        totals[side] += sides.get(side).finishRound();
+      }
+      return new Costs(totals[0] / scenario.rounds(), totals[1] / scenario.rounds());
+    }
+  }
+
+  private record Costs(double stock, double patched) {
+    double ratio() {
+      return patched / stock;
+    }
+  }
+}

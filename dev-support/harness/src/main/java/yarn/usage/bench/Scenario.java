@@ -1,0 +1,35 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package yarn.usage.bench;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+import yarn.usage.cluster.ClusterSettings;
+import yarn.usage.cluster.SchedulerKind;
+
+/**
+ * One row of the benchmark.
+ *
+ * @param name what the user types to run it; a prefix selects several
+ * @param cost what its figures are
+ */
+record Scenario(String name, String cost, int warmUpRounds, int rounds, Factory factory) {
+  static final List<Scenario> ALL = List.of(
+      churn("cpu/capacity", SchedulerKind.CAPACITY, settings -> settings),
+      churn("cpu/fair", SchedulerKind.FAIR, settings -> settings),
+      churn("cpu/capacity+users+resources", SchedulerKind.CAPACITY,
+          settings -> settings.withUserMetrics().withCustomResources("gpu", "licence")));
+
+  private static Scenario churn(String name, SchedulerKind scheduler,
+      UnaryOperator<ClusterSettings> options) {
+    return new Scenario(name, "CPU per container", 40, 40,
+        directory -> new ContainerChurn(scheduler, options, directory));
+  }
+
+  /** Sets a workload up. */
+  interface Factory {
+    Workload create(Path directory) throws Exception;
+  }
+}

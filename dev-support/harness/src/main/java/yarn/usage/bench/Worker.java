@@ -1,0 +1,61 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package yarn.usage.bench;
+
+import java.io.BufferedReader;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+import org.slf4j.LoggerFactory;
+import yarn.usage.cluster.Jvm;
+
+/** One side of a comparison, in a JVM of its own: does a round for each line that it reads. */
+public final class Worker implements Closeable {
+  private final Process process;
+  private final BufferedReader results;
+
+  Worker(Scenario scenario, List<Path> patchedJars, Path directory) throws IOException {
+    Path home = Files.createTempDirectory(directory, "worker");
+    process = Jvm.command(patchedJars, List.of("-Xms2g", "-Xmx2g", "-Dlog.level=ERROR",
+            "-Duser.home=" + home, Worker.class.getName(), scenario.name(), home.toString()))
+        .redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    results = process.inputReader(StandardCharsets.UTF_8);
+  }
+
+  public static void main(String[] args) {
+    try {
+      Workload workload = Scenario.ALL.stream().filter(scenario -> scenario.name().equals(args[0]))
+          .findFirst().orElseThrow().factory().create(Path.of(args[1]));
+      while (System.in.read() >= 0) {
+        System.out.println(workload.round());
+      }
+    } catch (Exception e) {
+      LoggerFactory.getLogger(Worker.class).error("{} failed", args[0], e);
+    } finally {
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  void startRound() throws IOException {
+    process.getOutputStream().write('\n');
+    process.getOutputStream().flush();
+  }
+
+  double finishRound() throws IOException {
+    String line = results.readLine();
+    if (line == null) {
+      throw new EOFException("a benchmark worker has stopped");
+    }
+    return Double.parseDouble(line);
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+}

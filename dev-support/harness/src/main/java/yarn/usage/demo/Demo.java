@@ -1,0 +1,111 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package yarn.usage.demo;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+
+import org.apache.hadoop.util.Time;
+import org.apache.hadoop.yarn.util.YarnVersionInfo;
+import yarn.usage.cluster.Await;
+
+/** Two batch queues fill a node; then production claims its half, and they are preempted. */
+public final class Demo {
+  private static final String ETL = "root.batch.etl";
+  private static final String ADHOC = "root.batch.adhoc";
+  private static final String PROD = "root.prod";
+  private static final int WORK_SECONDS = 4;
+
+  private final long startedAt = Time.monotonicNow();
+  private final DemoOptions options;
+  private final DemoCluster cluster;
+  private final List<Tenant> tenants = new ArrayList<>();
+
+  private Demo(DemoOptions options) throws IOException {
+    this.options = options;
+    cluster = new DemoCluster(options, List.of(ETL, ADHOC, PROD));
+  }
+
+  public static void main(String[] args) throws IOException {
+    Demo demo = new Demo(DemoOptions.fromSystemProperties());
+    Runtime.getRuntime().addShutdownHook(new Thread(demo.cluster::stop));
+    int status = 0;
+    try {
+      demo.run();
+    } catch (Exception e) {
+      System.err.println("demo: " + e + "\nThe logs are in " + demo.options.directory());
+      status = 1;
+    }
+    System.exit(status);
+  }
+
+  private void run() throws Exception {
+    say("Starting a ResourceManager and a NodeManager of " + DemoCluster.NODE_GB + " GB: "
+        + (options.isStock() ? "stock" : "patched") + " Hadoop " + YarnVersionInfo.getVersion()
+        + ", " + options.scheduler().name().toLowerCase(Locale.ROOT) + " scheduler");
+    cluster.start();
+    Tenant etl = join("etl", ETL);
+    Tenant adhoc = join("analyst", ADHOC);
+    Tenant prod = join("web", PROD);
+
+    say("The batch queues fill the node: 5 containers in " + ETL + ", 3 in " + ADHOC);
+    etl.ask(5);
+    adhoc.ask(3);
+    runUntil("the batch containers", () -> etl.running() == 5 && adhoc.running() == 3);
+    long workEnds = Time.monotonicNow() + WORK_SECONDS * 1000L;
+    runUntil("some work", () -> Time.monotonicNow() >= workEnds);
+
+    say(PROD + " asks for its half of the node");
+    prod.ask(4);
+    runUntil("preemption", () -> prod.running() == 4);
+    say("The scheduler has preempted " + (etl.lostContainers() + adhoc.lostContainers())
+        + " containers. Reading /jmx\n");
+    report();
+    if (options.keep()) {
+      keepRunning();
+    }
+  }
+
+  private void report() throws IOException {
+    new QueueTable(cluster).print(System.out);
+    System.out.println("\nWhat the masters saw for themselves, to within a heartbeat:");
+    tenants.forEach(tenant -> System.out.println("  " + tenant.tally()));
+  }
+
+  private void keepRunning() throws Exception {
+    System.out.println("\nResourceManager  " + cluster.web("/cluster")
+        + "\nJMX              " + cluster.web("/jmx?qry=Hadoop:name=QueueMetrics,*")
+        + "\nLogs             " + options.directory() + "\nPress Ctrl-C to stop.");
+    while (true) {
+      heartbeat();
+      Thread.sleep(500);
+    }
+  }
+
+  private Tenant join(String user, String queue) throws Exception {
+    Tenant tenant = new Tenant(cluster.clientConfiguration(), user, queue);
+    tenants.add(tenant);
+    return tenant;
+  }
+
+  private void runUntil(String what, Callable<Boolean> condition) throws Exception {
+    Await.until(what, () -> {
+      heartbeat();
+      return condition.call();
+    });
+  }
+
+  private void heartbeat() throws Exception {
+    cluster.requireAlive();
+    for (Tenant tenant : tenants) {
+      tenant.heartbeat();
+    }
+  }
+
+  private void say(String progress) {
+    System.out.printf("[%2d s] %s%n", (Time.monotonicNow() - startedAt) / 1000, progress);
+  }
+}
