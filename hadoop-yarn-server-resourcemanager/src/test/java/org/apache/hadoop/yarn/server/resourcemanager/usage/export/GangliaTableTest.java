@@ -1,0 +1,110 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage.export;
+
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
+import static org.junit.Assert.assertNull;
+import static org.junit.Assert.assertTrue;
+import static org.mockito.Mockito.mock;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+import org.apache.commons.configuration2.MapConfiguration;
+import org.apache.commons.configuration2.SubsetConfiguration;
+import org.apache.hadoop.metrics2.MetricsRecord;
+import org.apache.hadoop.metrics2.MetricsRecordBuilder;
+import org.apache.hadoop.metrics2.impl.MetricsCollectorImpl;
+import org.apache.hadoop.metrics2.lib.Interns;
+import org.junit.Test;
+import org.mockito.AdditionalAnswers;
+import org.mockito.Mockito;
+
+/** Names, rates and expiry, without a socket. */
+public class GangliaTableTest {
+  private static final String COUNTER = "AggregateContainersPreempted";
+
+  private final GangliaTable table = table(Map.of());
+
+  private static GangliaTable table(Map<String, String> settings) {
+    return new GangliaTable(
+        new GangliaSettings(new SubsetConfiguration(new MapConfiguration(settings), "")));
+  }
+
+  private static MetricsRecord record(long value, long ageMs, String... tags) {
+    MetricsCollectorImpl collector = new MetricsCollectorImpl();
+    MetricsRecordBuilder builder = collector.addRecord("QueueMetrics");
+    builder.setContext("yarn").addCounter(Interns.info(COUNTER, ""), value);
+    for (int i = 0; i < tags.length; i += 2) {
+      builder.tag(Interns.info(tags[i], ""), tags[i + 1]);
+    }
+    MetricsRecord built = collector.getRecords().get(0);
+    MetricsRecord record = mock(MetricsRecord.class, AdditionalAnswers.delegatesTo(built));
+    Mockito.doAnswer(call -> System.currentTimeMillis() - ageMs).when(record).timestamp();
+    return record;
+  }
+
+  private static Map<String, Double> round(GangliaTable target, MetricsRecord... records) {
+    Arrays.stream(records).forEach(target::put);
+    target.endRound();
+    return target.currentSeries().stream().filter(GangliaSeries::hasValue).collect(
+        Collectors.toMap(GangliaSeries::name, series -> series.takeValue().doubleValue()));
+  }
+
+  @Test
+  public void rateIsTheAverageOfTheLastMinuteAndNeverNegative() {
+    String name = "yarn.QueueMetrics.Queue=root." + COUNTER;
+    long[] values = {500, 500, 560, 560, 560, 560, 560, 560, 560, 3, 13};
+    Double[] rates = {null, 0.0, 3.0, 2.0, 1.5, 1.2, 1.0, 1.0, 0.0, 0.0, 1.0};
+    for (int i = 0; i < values.length; i++) {
+      Map<String, Double> sent =
+          round(table, record(values[i], (values.length - i) * 10_000L, "Queue", "root"));
+      assertEquals(values[i], sent.get(name), 0);
+      if (rates[i] == null) {
+        assertNull(sent.get(name + "PerSecond"));
+      } else {
+        assertEquals("round " + i, rates[i], sent.get(name + "PerSecond"), rates[i] * 0.2);
+      }
+    }
+  }
+
+  @Test
+  public void usersAndPartitionsAreSentOnlyOnRequest() {
+    MetricsRecord[] records = {record(1, 0, "Queue", "root", "User", "ann"),
+        record(2, 0, "Partition", "ssd", "Queue", "root")};
+    assertEquals(Map.of(), round(table, records));
+    assertEquals(Map.of("yarn.QueueMetrics.Queue=root.User=ann." + COUNTER, 1.0),
+        round(table(Map.of("users", "true")), records));
+    assertEquals(Map.of("yarn.QueueMetrics.Partition=ssd.Queue=root." + COUNTER, 2.0),
+        round(table(Map.of("partitions", "true")), records));
+  }
+
+  @Test
+  public void recordThatIsNoLongerPublishedIsDropped() {
+    round(table, record(1, 0, "Queue", "a"), record(2, 0, "Queue", "b"));
+    assertFalse(round(table, record(1, 0, "Queue", "a")).keySet().stream()
+        .anyMatch(name -> name.contains("Queue=b")));
+  }
+
+  @Test
+  public void anyNamesStaySafeAndDistinct() {
+    Random random = new Random(1);
+    List<String> pieces = List.of("a", "A", ".", "&", "%", "26", "%26", "_", " ", "/", "\"", "<",
+        "=", ".User=", ":", "\u00e9", "\n", "x".repeat(90));
+    Map<String, List<String>> owners = new HashMap<>();
+    for (int i = 0; i < 2000; i++) {
+      List<String> owner = Stream.generate(() -> random.ints(random.nextInt(4), 0, pieces.size())
+          .mapToObj(pieces::get).collect(Collectors.joining())).limit(2).toList();
+      String name = GangliaNames.series(
+          GangliaNames.group(record(0, 0, "Queue", owner.get(0), "User", owner.get(1))), COUNTER);
+      assertTrue(name, name.matches("[A-Za-z0-9._=%-]{1,240}"));
+      assertEquals(name, owners.computeIfAbsent(name, unused -> owner), owner);
+    }
+  }
+}
