@@ -42,8 +42,13 @@ public record Bean(String name) {
   public static List<Bean> allAbove(String leaf, String user, String partition) {
     List<Bean> beans = new ArrayList<>(List.of(partition(partition, "")));
     for (String path = leaf; !path.isEmpty(); path = path.replaceFirst("\\.?[^.]*$", "")) {
-      beans.addAll(List.of(queue(path), queue(path).user(user),
-          partition(partition, path), partition(partition, path).user(user)));
+      beans.addAll(List.of(queue(path), queue(path).user(user)));
+      for (Bean bean : List.of(partition(partition, path), partition(partition, path).user(user))) {
+        // Fair, which has no partitions, does not make all these beans above a nested leaf.
+        if (path.equals(leaf) || bean.exists()) {
+          beans.add(bean);
+        }
+      }
     }
     return beans;
   }

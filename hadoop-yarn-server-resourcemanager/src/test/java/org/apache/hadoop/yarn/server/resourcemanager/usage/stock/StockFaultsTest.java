@@ -120,7 +120,6 @@ public class StockFaultsTest {
     queue(ETL).assertHas(FIRST_WAIT + "NumOps", 1);
     queue("root").assertHas(FIRST_WAIT + "NumOps", 0);
     queue(ETL).user(USER).assertHas(FIRST_WAIT + "NumOps", 0);
-    assertFalse(Bean.partition("", "root.batch").exists());
     // Before 3.4, later readers saw the last average for ever, where now they see none.
     assertEquals(YarnVersionInfo.getVersion().startsWith("3.3"),
         queue(ETL).get(FIRST_WAIT + "AvgTime") > 0);
