@@ -19,6 +19,7 @@ public final class QueueGangliaSink extends GangliaSink31 implements Closeable {
   private static final int METADATA_MESSAGE = 128;
   private static final int STRING_VALUE_MESSAGE = 133;
   private static final int NOT_SPOOFED = 0;
+  private static final int SLOPE_BOTH = 3;
 
   private GangliaSettings settings;
   private GangliaTable table;
@@ -64,7 +65,7 @@ public final class QueueGangliaSink extends GangliaSink31 implements Closeable {
     xdr_string("double");
     xdr_string(series.name());
     xdr_string(series.units());
-    xdr_int(GangliaSlope.both.ordinal());
+    xdr_int(SLOPE_BOTH);
     xdr_int((int) settings.refresh().getSeconds());
     xdr_int((int) settings.expiry().getSeconds());
     xdr_int(1);
