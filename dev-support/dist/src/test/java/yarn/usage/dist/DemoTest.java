@@ -28,6 +28,8 @@ public class DemoTest {
       assertEquals(demo.cell(queue, 1) / 1024.0, demo.cell(queue, 2), 0.51);
     }
     assertTrue(total >= 4);
+    assertTrue(demo.cell("root.batch.etl", 5) >= 500);
+    assertEquals(0, demo.cell("root.prod", 5));
     assertEquals(total, demo.cell("root", 0));
     assertEquals(3, demo.cell("root", 3));
     // Production waits at least for the second between a warning and the kill.
@@ -47,8 +49,10 @@ public class DemoTest {
     List<ProcessHandle> processes;
     try (RunningDemo demo = new RunningDemo()) {
       assertAgreesWithTheMasters(demo);
-      assertTrue(
-          Pattern.compile("Queue usage patch level \\S+\\+\\w{8} on Hadoop " + Command.VERSION)
+      assertEquals("between_queues, for root.prod (inferred)",
+          demo.find("^root.batch.etl .*  (.*)"));
+      String level = "Queue usage patch level \\S+\\+\\w{8} on Hadoop " + Command.VERSION;
+      assertTrue(Pattern.compile(level)
           .matcher(Files.readString(demo.logs().resolve("ResourceManager.log"))).find());
       processes = demo.handle().descendants().toList();
     }
@@ -59,6 +63,7 @@ public class DemoTest {
   public void fairAgreesWithTheMastersAndLeavesNothingEvenIfKilled() throws Exception {
     try (RunningDemo demo = new RunningDemo("--scheduler", "Fair")) {
       assertAgreesWithTheMasters(demo);
+      assertEquals("fair_share, for root.prod (exact)", demo.find("^root.batch.etl .*  (.*)"));
       List<ProcessHandle> processes = demo.handle().descendants().toList();
       demo.handle().destroyForcibly();
       assertAllEnd(processes);

@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,10 +22,16 @@ final class RunningDemo implements AutoCloseable {
   private final StringBuilder output = new StringBuilder();
 
   RunningDemo(String... options) throws IOException {
+    this(Map.of(), options);
+  }
+
+  RunningDemo(Map<String, String> environment, String... options) throws IOException {
     List<Object> words = new ArrayList<>(
         List.of(Command.script("demo"), "--keep", "--hadoop=" + Command.VERSION));
     words.addAll(List.of(options));
-    process = Command.prepare(words.toArray()).start();
+    ProcessBuilder builder = Command.prepare(words.toArray());
+    builder.environment().putAll(environment);
+    process = builder.start();
     BufferedReader lines = process.inputReader(StandardCharsets.UTF_8);
     while (output.indexOf("Ctrl-C") < 0) {
       String line = lines.readLine();

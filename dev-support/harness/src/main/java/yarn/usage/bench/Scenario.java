@@ -20,12 +20,19 @@ record Scenario(String name, String cost, int warmUpRounds, int rounds, Factory 
       churn("cpu/capacity", SchedulerKind.CAPACITY, settings -> settings),
       churn("cpu/fair", SchedulerKind.FAIR, settings -> settings),
       churn("cpu/capacity+users+resources", SchedulerKind.CAPACITY,
-          settings -> settings.withUserMetrics().withCustomResources("gpu", "licence")));
+          settings -> settings.withUserMetrics().withCustomResources("gpu", "licence")),
+      scrape("scrape/1000-idle", 1000, 0), scrape("scrape/1000-busy", 1000, 1000),
+      scrape("scrape/5000-idle", 5000, 0), scrape("scrape/5000-busy", 5000, 5000));
 
   private static Scenario churn(String name, SchedulerKind scheduler,
       UnaryOperator<ClusterSettings> options) {
     return new Scenario(name, "CPU per container", 40, 40,
         directory -> new ContainerChurn(scheduler, options, directory));
+  }
+
+  private static Scenario scrape(String name, int leaves, int busy) {
+    return new Scenario(name, "time per scrape", 60_000 / leaves, 8,
+        directory -> new PrometheusScrape(leaves, busy, directory));
   }
 
   /** Sets a workload up. */

@@ -16,13 +16,17 @@ import yarn.usage.cluster.Jvm;
 
 /** One side of a comparison, in a JVM of its own: does a round for each line that it reads. */
 public final class Worker implements Closeable {
+  /** The system property that is true on the side that has our jars. */
+  static final String PATCHED = "bench.patched";
+
   private final Process process;
   private final BufferedReader results;
 
   Worker(Scenario scenario, List<Path> patchedJars, Path directory) throws IOException {
     Path home = Files.createTempDirectory(directory, "worker");
-    process = Jvm.command(patchedJars, List.of("-Xms2g", "-Xmx2g", "-Dlog.level=ERROR",
-            "-Duser.home=" + home, Worker.class.getName(), scenario.name(), home.toString()))
+    process = Jvm.command(patchedJars, List.of("-Xms2g", "-Xmx4g", "-Dlog.level=ERROR",
+            "-Duser.home=" + home, "-D" + PATCHED + "=" + !patchedJars.isEmpty(),
+            Worker.class.getName(), scenario.name(), home.toString()))
         .redirectError(ProcessBuilder.Redirect.INHERIT).start();
     results = process.inputReader(StandardCharsets.UTF_8);
   }

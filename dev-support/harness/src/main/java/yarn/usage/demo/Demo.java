@@ -17,6 +17,7 @@ public final class Demo {
   private static final String ETL = "root.batch.etl";
   private static final String ADHOC = "root.batch.adhoc";
   private static final String PROD = "root.prod";
+  private static final String USAGE = "/ws/v1/cluster/usage/";
   private static final int WORK_SECONDS = 4;
 
   private final long startedAt = Time.monotonicNow();
@@ -55,14 +56,16 @@ public final class Demo {
     etl.ask(5);
     adhoc.ask(3);
     runUntil("the batch containers", () -> etl.running() == 5 && adhoc.running() == 3);
-    long workEnds = Time.monotonicNow() + WORK_SECONDS * 1000L;
-    runUntil("some work", () -> Time.monotonicNow() >= workEnds);
+    runFor(WORK_SECONDS);
 
     say(PROD + " asks for its half of the node");
     prod.ask(4);
     runUntil("preemption", () -> prod.running() == 4);
     say("The scheduler has preempted " + (etl.lostContainers() + adhoc.lostContainers())
-        + " containers. Reading /jmx\n");
+        + " containers. " + ETL + " asks for its own again");
+    etl.ask(etl.lostContainers());
+    runFor(1);
+    say("Reading /jmx\n");
     report();
     if (options.keep()) {
       keepRunning();
@@ -70,7 +73,11 @@ public final class Demo {
   }
 
   private void report() throws IOException {
-    new QueueTable(cluster).print(System.out);
+    QueueTable table = new QueueTable(cluster);
+    if (!options.isStock()) {
+      table.addReasons(cluster);
+    }
+    table.print(System.out);
     System.out.println("\nWhat the masters saw for themselves, to within a heartbeat:");
     tenants.forEach(tenant -> System.out.println("  " + tenant.tally()));
   }
@@ -78,6 +85,9 @@ public final class Demo {
   private void keepRunning() throws Exception {
     System.out.println("\nResourceManager  " + cluster.web("/cluster")
         + "\nJMX              " + cluster.web("/jmx?qry=Hadoop:name=QueueMetrics,*")
+        + (options.isStock() ? "" : "\nPrometheus       " + cluster.web(USAGE + "metrics")
+            + "\nWho waits        " + cluster.web(USAGE + "waiting")
+            + "\nPreemptions      " + cluster.web(USAGE + "preemptions"))
         + "\nLogs             " + options.directory() + "\nPress Ctrl-C to stop.");
     while (true) {
       heartbeat();
@@ -89,6 +99,11 @@ public final class Demo {
     Tenant tenant = new Tenant(cluster.clientConfiguration(), user, queue);
     tenants.add(tenant);
     return tenant;
+  }
+
+  private void runFor(int seconds) throws Exception {
+    long end = Time.monotonicNow() + seconds * 1000L;
+    runUntil("time to pass", () -> Time.monotonicNow() >= end);
   }
 
   private void runUntil(String what, Callable<Boolean> condition) throws Exception {

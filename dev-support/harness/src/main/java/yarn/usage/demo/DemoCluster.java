@@ -14,6 +14,7 @@ import java.util.Map;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.metrics2.sink.ganglia.GangliaSink31;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
@@ -70,8 +71,8 @@ final class DemoCluster {
 
   /** Returns when the NodeManager has registered. */
   void start() throws Exception {
-    launch(ResourceManager.class);
-    launch(NodeManager.class);
+    launch(ResourceManager.class, "YARN_RESOURCEMANAGER_OPTS");
+    launch(NodeManager.class, "YARN_NODEMANAGER_OPTS");
     Await.until("the cluster to start", Duration.ofMinutes(2), () -> {
       requireAlive();
       try {
@@ -100,17 +101,21 @@ final class DemoCluster {
     }
   }
 
-  private synchronized void launch(Class<?> main) throws IOException {
-    if (!stopped) {
-      List<Path> first = new ArrayList<>(options.patchedJars());
-      first.add(options.directory());
-      daemons.put(main.getSimpleName(), Jvm.command(first, List.of("-Xmx512m",
-              "-XX:TieredStopAtLevel=1", "-Dlog.level=INFO", "-Djava.net.preferIPv4Stack=true",
-              "-Djava.io.tmpdir=" + options.directory(), "-Duser.home=" + options.directory(),
-              Daemon.class.getName(), main.getName()))
-          .directory(options.directory().toFile()).redirectErrorStream(true)
-          .redirectOutput(log(main.getSimpleName()).toFile()).start());
+  /** Takes more JVM options from the same variable as Hadoop's own scripts. */
+  private synchronized void launch(Class<?> main, String optionsVariable) throws IOException {
+    if (stopped) {
+      return;
     }
+    List<Path> first = new ArrayList<>(options.patchedJars());
+    first.add(options.directory());
+    List<String> arguments = new ArrayList<>(List.of("-Xmx512m", "-XX:TieredStopAtLevel=1",
+        "-Dlog.level=INFO", "-Djava.net.preferIPv4Stack=true",
+        "-Djava.io.tmpdir=" + options.directory(), "-Duser.home=" + options.directory()));
+    arguments.addAll(List.of(StringUtils.split(System.getenv().getOrDefault(optionsVariable, ""))));
+    arguments.addAll(List.of(Daemon.class.getName(), main.getName()));
+    daemons.put(main.getSimpleName(), Jvm.command(first, arguments)
+        .directory(options.directory().toFile()).redirectErrorStream(true)
+        .redirectOutput(log(main.getSimpleName()).toFile()).start());
   }
 
   private Path log(String daemon) {

@@ -4,10 +4,13 @@ package yarn.usage.demo;
 
 import java.io.IOException;
 import java.io.PrintStream;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 
@@ -15,13 +18,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 final class QueueTable {
   private static final String WAIT = "AppAttemptFirstContainerAllocationDelay";
   private static final List<Column> COLUMNS = List.of(
-      new Column("Containers lost", "AggregateContainersPreempted"),
-      new Column("MB-seconds lost", "AggregateMemoryMBSecondsPreempted"),
-      new Column("Vcore-seconds lost", "AggregateVcoreSecondsPreempted"),
+      new Column("Preempted", "AggregateContainersPreempted"),
+      new Column("MB-s lost", "AggregateMemoryMBSecondsPreempted"),
+      new Column("Vcore-s lost", "AggregateVcoreSecondsPreempted"),
       new Column("First waits", WAIT + "NumOps"),
-      new Column("Average wait, ms", WAIT + "AvgTime"));
+      new Column("Average, ms", WAIT + "AvgTime"),
+      new Column("Oldest wait, ms", "OldestPendingRequestAgeMs"));
 
   private final Map<String, JsonNode> beans = new TreeMap<>();
+  private final Map<String, Set<String>> reasons = new HashMap<>();
 
   QueueTable(DemoCluster cluster) throws IOException {
     for (JsonNode bean
@@ -32,19 +37,30 @@ final class QueueTable {
     }
   }
 
-  long value(String queue, String attribute) {
-    return beans.containsKey(queue) ? Math.round(beans.get(queue).path(attribute).asDouble()) : 0;
+  /** Stock has nothing to add. */
+  void addReasons(DemoCluster cluster) throws IOException {
+    for (JsonNode lost : cluster.get("/ws/v1/cluster/usage/preemptions").get("preemptions")) {
+      reasons.computeIfAbsent(lost.get("queue").asText(), queue -> new TreeSet<>())
+          .add(lost.get("cause").asText() + ", for " + lost.get("beneficiary").asText() + " ("
+              + lost.get("attribution").asText() + ")");
+    }
+  }
+
+  private String cell(String queue, String attribute) {
+    JsonNode value = beans.get(queue).get(attribute);
+    return value == null ? "-" : String.format(Locale.ROOT, "%,d", Math.round(value.asDouble()));
   }
 
   void print(PrintStream out) {
-    out.printf("%-18s", "Queue");
+    out.printf("%-16s", "Queue");
     COLUMNS.forEach(column -> out.print("  " + column.title()));
-    out.println();
+    out.println("  Cause and beneficiary");
     for (String queue : beans.keySet()) {
-      out.printf("%-18s", queue);
-      COLUMNS.forEach(column -> out.printf(Locale.ROOT, "  %," + column.title().length() + "d",
-          value(queue, column.attribute())));
-      out.println();
+      out.printf("%-16s", queue);
+      COLUMNS.forEach(column -> out.printf("  %" + column.title().length() + "s",
+          cell(queue, column.attribute())));
+      out.println(("  " + String.join("; ", reasons.getOrDefault(queue, Set.of())))
+          .stripTrailing());
     }
   }
 

@@ -10,12 +10,14 @@ import java.util.List;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.protocolrecords.AllocateRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.AllocateResponse;
+import org.apache.hadoop.yarn.api.protocolrecords.FinishApplicationMasterRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.KillApplicationRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.MoveApplicationAcrossQueuesRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.RegisterApplicationMasterRequest;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.Container;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.api.records.Priority;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
@@ -72,16 +74,25 @@ public final class SimApp {
 
   /** Gets the master's container from the scheduler, and starts the master in it. */
   public Container launchMaster() throws Exception {
+    Container container = allocateMaster();
+    startMaster();
+    register();
+    return container;
+  }
+
+  public Container allocateMaster() throws Exception {
     Await.until("the master's container", () -> {
       cluster.heartbeat();
       return attempt().getAppAttemptState() == RMAppAttemptState.ALLOCATED;
     });
-    Container container = attempt().getMasterContainer();
+    return attempt().getMasterContainer();
+  }
+
+  /** The master's process has started, but has not registered. */
+  public void startMaster() throws InterruptedException {
     cluster.send(
         new RMAppAttemptEvent(attempt().getAppAttemptId(), RMAppAttemptEventType.LAUNCHED));
-    launch(List.of(container));
-    register();
-    return container;
+    launch(List.of(attempt().getMasterContainer()));
   }
 
   public void register() throws Exception {
@@ -125,6 +136,13 @@ public final class SimApp {
   /** Starts containers on their nodes, which report that at their next heartbeat. */
   public void launch(List<Container> containers) {
     containers.forEach(container -> cluster.node(container.getNodeId()).launch(container));
+  }
+
+  /** Ends the application well. */
+  public void finish() throws Exception {
+    Await.until("the end of " + id, () -> asMaster(() -> service().finishApplicationMaster(
+        FinishApplicationMasterRequest.newInstance(FinalApplicationStatus.SUCCEEDED, "", "")))
+        .getIsUnregistered());
   }
 
   public void release(Container container) throws Exception {

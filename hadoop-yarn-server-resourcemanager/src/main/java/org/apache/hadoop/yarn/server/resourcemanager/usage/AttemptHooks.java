@@ -10,9 +10,10 @@ import org.apache.hadoop.thirdparty.com.google.common.collect.Multiset;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.RejectedSchedulingRequest;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
+import org.apache.hadoop.yarn.api.records.ResourceSizing;
 import org.apache.hadoop.yarn.api.records.SchedulingRequest;
-import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.PendingAsk;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.PendingAskUpdateResult;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptEntry;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RequestKey.Route;
@@ -52,10 +53,18 @@ public final class AttemptHooks {
     guard.run(() -> {
       // An increase or a promotion asks for no new container.
       if (key.getContainerToUpdate() == null) {
-        entry.want(Values.key(Route.SCHEDULER, key),
-            Values.partition(change.getNewNodePartition()), change.getNewPendingAsk().getCount());
+        PendingAsk before = change.getLastPendingAsk();
+        PendingAsk now = change.getNewPendingAsk();
+        entry.want(Values.ask(Route.SCHEDULER, key, change.getNewNodePartition(),
+            now.getPerAllocationResource(), now.getCount()), before == null ? 0
+                : before.getCount());
       }
     });
+  }
+
+  /** The scheduler has taken in all the requests of one heartbeat. */
+  public void heartbeatEnded() {
+    guard.run(() -> entry.endHeartbeat());
   }
 
   /**
@@ -74,8 +83,8 @@ public final class AttemptHooks {
             : state.getOutstandingOpReqs().getOrDefault(key, Collections.emptyMap()).values()) {
           count += Math.max(0, held.getRequest().getNumContainers());
         }
-        entry.want(Values.key(Route.OPPORTUNISTIC, key),
-            Values.partition(ask.getNodeLabelExpression()), count);
+        entry.want(Values.ask(
+            Route.OPPORTUNISTIC, key, ask.getNodeLabelExpression(), ask.getCapability(), count), 0);
       }
     });
   }
@@ -91,7 +100,8 @@ public final class AttemptHooks {
   }
 
   private void changePlacement(SchedulingRequest request, long sign) {
-    entry.wantMore(Values.key(Route.PLACEMENT, SchedulerRequestKey.create(request)),
-        RMNodeLabelsManager.NO_LABEL, sign * request.getResourceSizing().getNumAllocations());
+    ResourceSizing sizing = request.getResourceSizing();
+    entry.wantMore(Values.ask(Route.PLACEMENT, SchedulerRequestKey.create(request), null,
+        sizing.getResources(), sign * sizing.getNumAllocations()));
   }
 }

@@ -2,20 +2,34 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+
+import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
+import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerFinishedEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerImpl;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerState;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerUtils;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptEntry;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Cause;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.ContainerEntry;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.ContainerEntry.End;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.ContainerEntry.Role;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Loss;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Reason;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RequestKey.Route;
 import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
 import org.apache.hadoop.yarn.state.StateTransitionListener;
+import org.apache.hadoop.yarn.util.resource.Resources;
 
 /**
  * Follows one container through its state machine, the same way under every scheduler. Only a real
@@ -27,10 +41,12 @@ public final class ContainerHooks
   static final ContainerHooks OFF = new ContainerHooks(UsageHooks.OFF);
 
   private final UsageHooks hooks;
-  /** Null before the allocation and after the end. */
+  /** Null before the allocation and after the end. Writing it publishes the next two. */
   private volatile ContainerEntry entry;
-  private volatile SchedulerNode node;
+  private ApplicationId application;
   private AttemptEntry allocatedTo;
+  private volatile SchedulerNode node;
+  private StateTimer<RMContainerImpl, RMContainerEvent, RMContainerState> timer;
 
   ContainerHooks(UsageHooks hooks) {
     this.hooks = hooks;
@@ -44,10 +60,53 @@ public final class ContainerHooks
 
   /** An increase, decrease, promotion or demotion has taken effect; none is a transition. */
   public void resized(Container container) {
-    ContainerEntry open = entry;
-    if (open != null) {
-      hooks.guard().run(() -> open.resize(Values.size(container.getResource())));
-    }
+    ifOpen((open, owner) -> open.resize(Values.size(container.getResource())));
+  }
+
+  /** Its master is told that it will be preempted, for the reason last given. */
+  public void warned() {
+    ifOpen(ContainerEntry::warn);
+  }
+
+  /** Capacity's policy has forgotten a container that it warned but never killed. */
+  public void reprieved() {
+    withdrawWarningIf(cause -> cause != Cause.NODE_OVERCOMMIT);
+  }
+
+  /** Fair has chosen it for a starved application, and warns its master. */
+  public void chosenFor(SchedulerApplicationAttempt starved, Resource fairShareStarvation) {
+    ifOpen((open, owner) -> {
+      Cause cause = Resources.isNone(fairShareStarvation) ? Cause.MIN_SHARE : Cause.FAIR_SHARE;
+      open.explain(owner, Reason.exact(cause, UsageHooks.of(starved).entry().queuePath()));
+      open.warn(owner);
+    });
+  }
+
+  /** Lazy preemption kills it now, for an allocation in that queue. */
+  public void takenBy(Queue queue) {
+    ifOpen((open, owner) ->
+        open.explain(owner, Reason.exact(open.cause(), QueueDirectory.pathOf(queue))));
+  }
+
+  public void overMaximumCapacity() {
+    explain(Reason.of(Cause.OVER_MAX_CAPACITY));
+  }
+
+  void explain(Reason reason) {
+    ifOpen((open, owner) -> open.explain(owner, reason));
+  }
+
+  void withdrawWarningIf(Predicate<Cause> test) {
+    ifOpen((open, owner) -> {
+      if (test.test(open.cause())) {
+        open.withdrawWarning(owner);
+      }
+    });
+  }
+
+  /** Null unless the container is live. */
+  SchedulerNode node() {
+    return node;
   }
 
   /** Ends here, because the scheduler frees a container even if the transition is invalid. */
@@ -59,31 +118,45 @@ public final class ContainerHooks
       entry = null;
       hooks.guard().run(() -> close(open, container, (RMContainerFinishedEvent) event));
       node = null;
-      allocatedTo = null;
     }
   }
 
   @Override
   public void postTransition(RMContainerImpl container, RMContainerState before,
       RMContainerState after, RMContainerEvent event) {
-    boolean wasUnallocated = before == RMContainerState.NEW || before == RMContainerState.RESERVED;
-    boolean isLive = after == RMContainerState.ALLOCATED || after == RMContainerState.ACQUIRED
-        || after == RMContainerState.RUNNING;
-    if (wasUnallocated && isLive) {
+    if (timer != null) {
+      timer.postTransition(container, before, after, event);
+    } else if ((before == RMContainerState.NEW || before == RMContainerState.RESERVED)
+        && (after == RMContainerState.ALLOCATED || after == RMContainerState.ACQUIRED
+            || after == RMContainerState.RUNNING)) {
       hooks.guard().run(() -> open(container, event.getType()));
     }
   }
 
+  private void ifOpen(BiConsumer<ContainerEntry, AttemptEntry> action) {
+    ContainerEntry open = entry;
+    if (open != null) {
+      hooks.guard().run(() -> action.accept(open, hooks.currentAttempt(application, allocatedTo)));
+    }
+  }
+
   private void open(RMContainerImpl container, RMContainerEventType event) {
+    application = container.getApplicationAttemptId().getApplicationId();
+    allocatedTo = hooks.currentAttempt(application, null);
     SchedulerRequestKey key = container.getAllocatedSchedulerKey();
-    allocatedTo = hooks.currentAttempt(container.getApplicationAttemptId());
     if (allocatedTo == null || key.getContainerToUpdate() != null) {
       return;
     }
     long[] size = Values.size(container.getContainer().getResource());
-    entry = event == RMContainerEventType.RECOVER
-        ? allocatedTo.recover(size, ageMs(container))
-        : allocatedTo.allocate(Values.key(routeOf(container, event), key), size);
+    if (event == RMContainerEventType.RECOVER) {
+      timer = StateTimer.recovered(hooks, application);
+      entry = allocatedTo.recover(size, ageMs(container));
+    } else {
+      ContainerEntry opened =
+          allocatedTo.allocate(Values.key(routeOf(container, event), key), size);
+      timer = new StateTimer<>(hooks, application, allocatedTo, opened.allocatedAt());
+      entry = opened;
+    }
   }
 
   private static Route routeOf(RMContainerImpl container, RMContainerEventType event) {
@@ -100,14 +173,38 @@ public final class ContainerHooks
     return created <= 0 ? 0 : Math.max(0, System.currentTimeMillis() - created);
   }
 
-  private void close(ContainerEntry open, RMContainerImpl container, RMContainerFinishedEvent end) {
-    // A node can report PREEMPTED too, but in a FINISHED event.
-    if (end.getType() == RMContainerEventType.KILL
-        && end.getRemoteContainerStatus().getExitStatus() == ContainerExitStatus.PREEMPTED) {
-      AttemptEntry current = hooks.currentAttempt(container.getApplicationAttemptId());
-      open.preempt(current == null ? allocatedTo : current,
-          Values.partition(node == null ? null : node.getPartition()),
-          container.isAMContainer() ? Role.MASTER : Role.WORKER);
+  private void close(ContainerEntry open, RMContainerImpl container,
+      RMContainerFinishedEvent event) {
+    End end = endOf(event.getType(), event.getRemoteContainerStatus());
+    if (end == null) {
+      return;
     }
+    Loss loss = open.end(hooks.currentAttempt(application, allocatedTo),
+        Values.partition(node == null ? null : node.getPartition()),
+        container.isAMContainer() ? Role.MASTER : Role.WORKER, end);
+    if (end == End.PREEMPTED || end == End.BY_NODE_MANAGER) {
+      hooks.state().preemptions().add(container.getContainerId(), container.getNodeId(), loss);
+    }
+  }
+
+  /** Null for an end that has nothing to do with preemption. */
+  private static End endOf(RMContainerEventType event, ContainerStatus status) {
+    if (event == RMContainerEventType.RELEASED) {
+      return End.BY_MASTER;
+    }
+    int exit = status.getExitStatus();
+    if (event == RMContainerEventType.KILL) {
+      if (exit == ContainerExitStatus.PREEMPTED) {
+        return End.PREEMPTED;
+      }
+      return SchedulerUtils.COMPLETED_APPLICATION.equals(status.getDiagnostics())
+          ? End.WITH_ATTEMPT : null;
+    }
+    if (exit == ContainerExitStatus.PREEMPTED
+        || exit == ContainerExitStatus.KILLED_BY_CONTAINER_SCHEDULER) {
+      return End.BY_NODE_MANAGER;
+    }
+    // MapReduce gives a container up by stopping it on its node.
+    return exit == ContainerExitStatus.KILLED_BY_APPMASTER ? End.BY_MASTER : null;
   }
 }

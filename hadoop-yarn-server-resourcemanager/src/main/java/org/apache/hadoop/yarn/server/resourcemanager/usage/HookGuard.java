@@ -9,13 +9,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps our faults out of the ResourceManager: counts them, and logs one a minute. Thread-safe. */
-class HookGuard {
+public class HookGuard {
   private static final Logger LOG = LoggerFactory.getLogger(HookGuard.class);
 
   private final AtomicLong errors = new AtomicLong();
   private final RateLimiter logLimit = RateLimiter.create(1.0 / 60);
 
-  void run(Runnable hook) {
+  public void run(Runnable hook) {
     try {
       hook.run();
     } catch (Throwable fault) {
@@ -28,7 +28,7 @@ class HookGuard {
     }
   }
 
-  long errors() {
+  public long errors() {
     return errors.get();
   }
 }

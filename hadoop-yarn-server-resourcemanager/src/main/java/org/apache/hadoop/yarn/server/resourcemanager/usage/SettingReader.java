@@ -4,6 +4,8 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
@@ -53,6 +55,14 @@ public final class SettingReader {
   /** Off unless set. */
   public boolean flag(String key) {
     return read(key, false, "true or false", ImmutableMap.of("true", true, "false", false)::get);
+  }
+
+  /** One of an enum's constants; a dash or a space may stand for an underscore. */
+  public <T extends Enum<T>> T choice(String key, Class<T> type, T fallback) {
+    Map<String, T> choices = new LinkedHashMap<>();
+    EnumSet.allOf(type).forEach(one -> choices.put(one.name().toLowerCase(Locale.ROOT), one));
+    return read(key, fallback, "one of " + String.join(", ", choices.keySet()),
+        text -> choices.get(text.replaceAll("[- ]", "_")));
   }
 
   private <T> T read(String key, T fallback, String allowed, Function<String, T> parser) {

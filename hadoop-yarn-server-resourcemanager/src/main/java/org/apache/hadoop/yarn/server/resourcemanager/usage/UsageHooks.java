@@ -2,9 +2,17 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.event.Event;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContextImpl;
+import org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.PreemptionCandidatesSelector;
+import org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.ProportionalCapacityPreemptionPolicy;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptImpl;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptState;
@@ -13,34 +21,37 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerImpl
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AbstractYarnScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AppSchedulingInfo;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplication;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptEntry;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ledger;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo.UserTotals;
 import org.apache.hadoop.yarn.state.StateTransitionListener;
 
 /**
  * The way in for every patch, one for each spell as the active ResourceManager. Hooks run under
- * scheduler, queue, attempt and container locks, so they take only the ledger's lock, call no
+ * scheduler, queue, attempt and container locks, so they take only our own leaf locks, call no
  * getter that locks another object, and do no I/O.
  */
 public final class UsageHooks {
   /** For contexts that no ResourceManager set up, as in upstream's tests and tools. */
   static final UsageHooks OFF = new UsageHooks(null, null, new HookGuard() {
     @Override
-    void run(Runnable hook) {
+    public void run(Runnable hook) {
     }
   });
 
   private final RMContext context;
-  private final Ledger ledger;
+  private final UsageState state;
   private final HookGuard guard;
-  private final RecoveryListener recovery = new RecoveryListener();
+  private final Set<ApplicationAttemptId> recovering = ConcurrentHashMap.newKeySet();
+  private final OvercommitHooks overcommit;
 
-  UsageHooks(RMContext context, Ledger ledger, HookGuard guard) {
+  UsageHooks(RMContext context, UsageState state, HookGuard guard) {
     this.context = context;
-    this.ledger = ledger;
+    this.state = state;
     this.guard = guard;
+    overcommit = new OvercommitHooks(guard);
   }
 
   public static UsageHooks of(RMContext context) {
@@ -65,11 +76,11 @@ public final class UsageHooks {
 
   public AttemptHooks newAttempt(ApplicationAttemptId id, String user, Queue queue) {
     AttemptHooks attempt = new AttemptHooks(guard);
-    guard.run(() -> {
-      String accountedUser = queue.getMetrics().getUsage().hasUserBeans() ? user : null;
-      attempt.open(ledger.openAttempt(
-          new AttemptInfo(accountedUser, recovery.originOf(id)), QueueDirectory.pathOf(queue)));
-    });
+    guard.run(() -> attempt.open(state.ledger().openAttempt(
+        new AttemptInfo(id, user,
+            recovering.contains(id) ? AttemptInfo.Origin.RECOVERED : AttemptInfo.Origin.NEW,
+            queue.getMetrics().getUsage().hasUserBeans() ? UserTotals.KEPT : UserTotals.NOT_KEPT),
+        QueueDirectory.pathOf(queue))));
     return attempt;
   }
 
@@ -77,9 +88,32 @@ public final class UsageHooks {
     return new ContainerHooks(this);
   }
 
+  /** A listener for one state machine of the application: its states are timed in its queue. */
+  public <O, E extends Event<?>, S extends Enum<S>> StateTransitionListener<O, E, S> stateTimer(
+      ApplicationId application) {
+    return StateTimer.startingNow(this, application);
+  }
+
   public StateTransitionListener<RMAppAttemptImpl, RMAppAttemptEvent, RMAppAttemptState>
-      attemptListener() {
-    return recovery;
+      attemptListener(ApplicationAttemptId id) {
+    return new AttemptListener(recovering, stateTimer(id.getApplicationId()));
+  }
+
+  /** One of the Capacity policy's selectors has chosen these containers. */
+  public void selected(ProportionalCapacityPreemptionPolicy policy,
+      PreemptionCandidatesSelector selector, Map<ApplicationAttemptId, Set<RMContainer>> chosen) {
+    if (!chosen.isEmpty()) {
+      guard.run(() -> new CapacityReasons(this, policy).explain(selector, chosen.values()));
+    }
+  }
+
+  public OvercommitHooks overcommit() {
+    return overcommit;
+  }
+
+  /** Null where no ResourceManager set the context up. */
+  public UsageState state() {
+    return state;
   }
 
   HookGuard guard() {
@@ -87,11 +121,18 @@ public final class UsageHooks {
   }
 
   /**
-   * The latest attempt of the application, which knows its present queue even for a container that
-   * an earlier attempt left behind; null once the application is gone. Takes no lock.
+   * The attempt that knows the application's present queue: the one given, unless it has stopped
+   * and the scheduler has a later one. Null if there is neither. Takes no lock.
    */
-  AttemptEntry currentAttempt(ApplicationAttemptId id) {
-    return of(((AbstractYarnScheduler<?, ?>) context.getScheduler()).getApplicationAttempt(id))
-        .entry();
+  AttemptEntry currentAttempt(ApplicationId id, AttemptEntry lastKnown) {
+    if (lastKnown != null && !lastKnown.isStopped()) {
+      return lastKnown;
+    }
+    Object scheduler = context.getScheduler();
+    SchedulerApplication<?> application = scheduler instanceof AbstractYarnScheduler
+        ? ((AbstractYarnScheduler<?, ?>) scheduler).getSchedulerApplications().get(id) : null;
+    AttemptEntry current =
+        application == null ? null : of(application.getCurrentAppAttempt()).entry();
+    return current == null ? lastKnown : current;
   }
 }

@@ -10,9 +10,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.service.AbstractService;
 import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.ThreadFactoryBuilder;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContextImpl;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ResourceScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.export.HealthBean;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ledger;
 import org.apache.hadoop.yarn.util.Clock;
 import org.apache.hadoop.yarn.util.YarnVersionInfo;
 import org.slf4j.Logger;
@@ -28,37 +26,39 @@ public final class UsageService extends AbstractService {
 
   private final RMContextImpl context;
   private final Clock clock;
+  private final LastingMetrics lastingMetrics;
   private final HookGuard guard = new HookGuard();
-  private final QueueDirectory queues = new QueueDirectory();
   private final HealthBean health = new HealthBean(guard::errors);
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
       new ThreadFactoryBuilder().setDaemon(true).setNameFormat("Queue usage timer").build());
-  private Ledger ledger;
+  private UsageState state;
 
-  public UsageService(RMContextImpl context, Clock clock) {
+  public UsageService(RMContextImpl context, Clock clock, LastingMetrics lastingMetrics) {
     super(UsageService.class.getName());
     this.context = context;
     this.clock = clock;
+    this.lastingMetrics = lastingMetrics;
   }
 
   @Override
   protected void serviceInit(Configuration conf) throws Exception {
     LOG.info("Queue usage patch level {} on Hadoop {}", PatchLevel.read(),
         YarnVersionInfo.getVersion());
-    ledger = new Ledger(clock::getTime, new UsageSettings(conf).window().toMillis());
-    context.setUsageHooks(new UsageHooks(context, ledger, guard));
+    state = new UsageState(new UsageSettings(conf), clock::getTime, guard);
+    context.setUsageHooks(new UsageHooks(context, state, guard));
     guard.run(health::register);
+    guard.run(lastingMetrics::restore);
     super.serviceInit(conf);
   }
 
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // the guard lets nothing fail
   protected void serviceStart() throws Exception {
-    ResourceScheduler scheduler = context.getScheduler();
-    guard.run(() ->
-        scheduler.getRootQueueMetrics().getUsage().show(ledger, queues, guard::run));
-    timer.scheduleWithFixedDelay(() -> guard.run(() -> queues.refresh(scheduler)),
-        0, LISTING_PERIOD_SECONDS, TimeUnit.SECONDS);
+    guard.run(() -> context.getScheduler().getRootQueueMetrics().getUsage().show(state));
+    Runnable listQueues = () -> guard.run(() -> state.queues().refresh(context));
+    listQueues.run();
+    timer.scheduleWithFixedDelay(
+        listQueues, LISTING_PERIOD_SECONDS, LISTING_PERIOD_SECONDS, TimeUnit.SECONDS);
     super.serviceStart();
   }
 
@@ -66,6 +66,7 @@ public final class UsageService extends AbstractService {
   protected void serviceStop() throws Exception {
     timer.shutdownNow();
     guard.run(health::unregister);
+    guard.run(() -> lastingMetrics.save(context));
     super.serviceStop();
   }
 }

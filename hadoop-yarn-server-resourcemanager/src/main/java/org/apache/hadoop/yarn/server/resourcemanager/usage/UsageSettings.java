@@ -14,11 +14,16 @@ import org.slf4j.LoggerFactory;
 public final class UsageSettings {
   public static final String PREFIX = "yarn.resourcemanager.usage.";
   public static final String WINDOW = PREFIX + "window";
-  public static final Duration DEFAULT_WINDOW = Duration.ofMinutes(5);
+  public static final String MAX_PAIRS = PREFIX + "max-queue-pairs";
+  public static final String RECENT_PREEMPTIONS = PREFIX + "recent-preemptions";
+  public static final String MAX_PROMETHEUS_USERS = PREFIX + "prometheus.max-users";
 
   private static final Logger LOG = LoggerFactory.getLogger(UsageSettings.class);
 
   private final Duration window;
+  private final int maxPairs;
+  private final int recentPreemptions;
+  private final int maxPrometheusUsers;
 
   UsageSettings(Configuration conf) {
     Set<String> unread = new TreeSet<>();
@@ -27,7 +32,10 @@ public final class UsageSettings {
       unread.remove(key);
       return conf.get(key);
     });
-    window = reader.duration(WINDOW, DEFAULT_WINDOW, "1s", "1d");
+    window = reader.duration(WINDOW, Duration.ofMinutes(5), "1s", "1d");
+    maxPairs = reader.number(MAX_PAIRS, 2000, 0, 1_000_000);
+    recentPreemptions = reader.number(RECENT_PREEMPTIONS, 5000, 0, 100_000);
+    maxPrometheusUsers = reader.number(MAX_PROMETHEUS_USERS, 1000, 0, 1_000_000);
     if (!unread.isEmpty()) {
       // Not fatal: after a roll-back, a later release's keys are still in the file.
       LOG.warn("Ignoring unknown settings {}", unread);
@@ -36,5 +44,18 @@ public final class UsageSettings {
 
   Duration window() {
     return window;
+  }
+
+  int maxPairs() {
+    return maxPairs;
+  }
+
+  int recentPreemptions() {
+    return recentPreemptions;
+  }
+
+  /** How many pairs of queue and user get series of their own. */
+  public int maxPrometheusUsers() {
+    return maxPrometheusUsers;
   }
 }

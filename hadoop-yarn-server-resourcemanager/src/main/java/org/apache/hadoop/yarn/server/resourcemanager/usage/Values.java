@@ -5,6 +5,7 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceInformation;
 import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ask;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RequestKey;
 import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
 
@@ -24,6 +25,11 @@ final class Values {
 
   static RequestKey key(RequestKey.Route route, SchedulerRequestKey key) {
     return new RequestKey(route, key.getPriority().getPriority(), key.getAllocationRequestId());
+  }
+
+  static Ask ask(RequestKey.Route route, SchedulerRequestKey key, String label, Resource each,
+      long count) {
+    return new Ask(key(route, key), partition(label), size(each), count);
   }
 
   static String partition(String label) {

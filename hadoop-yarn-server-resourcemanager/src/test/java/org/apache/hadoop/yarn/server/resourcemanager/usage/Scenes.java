@@ -5,10 +5,14 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertNotNull;
 
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import javax.management.MalformedObjectNameException;
+import javax.management.ObjectName;
 
 import org.apache.hadoop.yarn.api.protocolrecords.AllocateRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.AllocateResponse;
@@ -115,6 +119,12 @@ public final class Scenes {
 
   public static ApplicationResourceUsageReport report(SimApp app) {
     return app.app().createAndGetApplicationReport(null, true).getApplicationResourceUsageReport();
+  }
+
+  public static Set<String> beanNames() throws MalformedObjectNameException {
+    return ManagementFactory.getPlatformMBeanServer()
+        .queryNames(new ObjectName("Hadoop:service=ResourceManager,*"), null).stream()
+        .map(name -> name.getKeyProperty("name")).collect(Collectors.toSet());
   }
 
   /** For figures that stock takes from the wall clock. */

@@ -65,6 +65,8 @@ public class SchedulingRequestTest {
     cluster.preempt(app.liveContainers().get(0));
     queue(ETL).assertHas(FIRST_WAIT + "NumOps", 1);
     queue(ETL).assertHas(FIRST_WAIT + "TotalMs", 0);
+    queue(ETL).assertHas("ContainerAllocationDelayNumOps", 2);
+    queue(ETL).assertHas("OldestPendingRequestAgeMs", 0);
     queue(ETL).assertHas(MB_SECONDS, 2048);
   }
 
@@ -73,10 +75,12 @@ public class SchedulingRequestTest {
     Container blocker = cluster.submit(PROD, "bob").run(request(1, gb(8))).get(0);
     Scenes.askScheduling(app, 2, gb(1));
     rule.advance(700);
+    queue(ETL).assertHas("OldestPendingRequestAgeMs", 700);
     if (!handler.equals("scheduler")) {
       Await.until("the rejection", () ->
           !app.allocate(AllocateRequest.newBuilder()).getRejectedSchedulingRequests().isEmpty());
       rule.advance(60_000);
+      queue(ETL).assertHas("OldestPendingRequestAgeMs", 0);
       app.ask(request(1, gb(1)));
     }
     cluster.node(blocker.getNodeId()).finish(blocker.getId(), 0);

@@ -2,7 +2,8 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.export;
 
-import java.util.concurrent.Executor;
+import java.util.Collection;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
@@ -14,18 +15,16 @@ import org.apache.hadoop.metrics2.lib.Interns;
 import org.apache.hadoop.metrics2.lib.MetricsRegistry;
 import org.apache.hadoop.metrics2.lib.MutableCounterLong;
 import org.apache.hadoop.metrics2.lib.MutableGaugeLong;
-import org.apache.hadoop.util.Time;
-import org.apache.hadoop.yarn.api.records.ResourceInformation;
+import org.apache.hadoop.metrics2.lib.MutableMetric;
 import org.apache.hadoop.yarn.metrics.CustomResourceMetricValue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.QueueDirectory;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageSettings;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.export.QueueAttribute.Home;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.export.QueueMetric.Home;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ledger;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Outcome;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Scope;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Totals;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Work;
-import org.apache.hadoop.yarn.util.resource.ResourceUtils;
 
 /**
  * Our part of one {@code QueueMetrics} bean: a queue's, a user's or a partition's. Figures are
@@ -35,40 +34,50 @@ public final class BeanUsage {
   /** Stock keeps a deleted queue's beans; this marks them, so that a sink can let them expire. */
   static final MetricsInfo DELETED = Interns.info("QueueDeleted", "1; absent while a queue exists");
 
+  private final QueueMetrics metrics;
   private final MetricsRegistry registry;
   private final String queue;
   private final Supplier<CustomResourceMetricValue> preemptedSeconds;
   private final long createdAtNanos = System.nanoTime();
+  private final Collection<BeanUsage> dependents = new ConcurrentLinkedQueue<>();
   private volatile boolean userBeans;
-  /** Shared by all the beans of one queue tree. */
-  private volatile AtomicReference<Source> source = new AtomicReference<>(Source.NONE);
+  /** Shared by all the beans of one queue tree. Empty until a ResourceManager is active. */
+  private volatile AtomicReference<UsageState> source = new AtomicReference<>();
+  private volatile Scope scope;
 
   // Guarded by this.
-  private Scope scope;
   private Ledger copiedFrom;
   private Totals copied = Totals.EMPTY;
 
   /**
-   * Joins a bean, whose tags need not be set yet.
+   * Joins a bean that is still being built.
    *
-   * @param registry the bean's tags and stock counters
+   * @param metrics the bean
+   * @param registry its tags and stock counters
    * @param queue its queue's path
-   * @param preemptedSeconds where the bean keeps the lost seconds of custom resources
+   * @param preemptedSeconds where it keeps the lost seconds of custom resources
    */
-  public BeanUsage(MetricsRegistry registry, String queue,
+  public BeanUsage(QueueMetrics metrics, MetricsRegistry registry, String queue,
       Supplier<CustomResourceMetricValue> preemptedSeconds) {
+    this.metrics = metrics;
     this.registry = registry;
     this.queue = queue;
     this.preemptedSeconds = preemptedSeconds;
   }
 
   /** Shows the same ledger as that bean, if there is one. */
-  public void follow(QueueMetrics owner) {
-    BeanUsage other = owner == null ? null : owner.getUsage();
-    if (other != null) {
-      source = other.source;
-      userBeans = other.userBeans;
+  public void follow(QueueMetrics other) {
+    BeanUsage usage = other == null ? null : other.getUsage();
+    if (usage != null) {
+      source = usage.source;
+      userBeans = usage.userBeans;
     }
+  }
+
+  /** Takes in a user's or a partition's bean, once that is tagged and registered. */
+  public void adopt(QueueMetrics dependent) {
+    dependent.getUsage().follow(metrics);
+    dependents.add(dependent.getUsage());
   }
 
   public void enableUserBeans() {
@@ -80,86 +89,47 @@ public final class BeanUsage {
     return userBeans;
   }
 
-  /** Makes every bean of this queue tree show the ledger. Faults in reading go to the guard. */
-  public void show(Ledger ledger, QueueDirectory queues, Executor guard) {
-    source.set(new Source(ledger, queues, guard));
+  /** Makes every bean of this queue tree show that ledger. */
+  public void show(UsageState state) {
+    source.set(state);
   }
 
   /** Writes the whole bean: stock's attributes, brought up to date, and then ours. */
   public void snapshot(MetricsRecordBuilder record, boolean all) {
-    Source from = source.get();
+    UsageState state = source.get();
+    if (state == null) {
+      registry.snapshot(record, all);
+      addOurs(record, Totals.EMPTY);
+      return;
+    }
     AtomicReference<Totals> totals = new AtomicReference<>();
-    from.guard.execute(() -> totals.set(copyToStockCounters(from.ledger)));
+    state.guard().run(() -> totals.set(copyToStockCounters(state.ledger())));
     registry.snapshot(record, all);
     if (totals.get() != null) {
-      from.guard.execute(() -> addOurs(record, totals.get(), from.queues));
+      state.guard().run(() -> {
+        addOurs(record, totals.get());
+        if (state.queues().isDeleted(scope().queue(), createdAtNanos)) {
+          record.addGauge(DELETED, 1);
+        }
+      });
     }
   }
 
   /** Brings stock's counters up to date, for their getters. */
   public void catchUp() {
-    Source from = source.get();
-    from.guard.execute(() -> copyToStockCounters(from.ledger));
+    UsageState state = source.get();
+    if (state != null) {
+      state.guard().run(() -> copyToStockCounters(state.ledger()));
+    }
   }
 
   /** For callers of the public method of {@code QueueMetrics}; the ResourceManager is not one. */
   public void addFirstContainerDelay(long delayMs) {
-    // Beans that no ResourceManager owns get books of their own.
-    source.updateAndGet(from -> from.ledger != null ? from : new Source(
-        new Ledger(Time::monotonicNow, UsageSettings.DEFAULT_WINDOW.toMillis()),
-        from.queues, from.guard)).ledger.addFirstContainerDelay(scope(), Math.max(0, delayMs));
+    source.updateAndGet(state -> state == null ? UsageState.detached() : state)
+        .ledger().addFirstContainerDelay(scope(), Math.max(0, delayMs));
   }
 
-  private void addOurs(MetricsRecordBuilder record, Totals totals, QueueDirectory queues) {
-    boolean showsAll = totals != Totals.EMPTY && scope().isWholeQueue();
-    for (QueueAttribute attribute : QueueAttribute.ALL) {
-      Home home = attribute.home();
-      if (home == Home.EVERY_BEAN || (home == Home.QUEUE_BEAN && showsAll)) {
-        attribute.addTo(record, totals);
-      }
-    }
-    if (queues.isDeleted(scope().queue(), createdAtNanos)) {
-      record.addGauge(DELETED, 1);
-    }
-  }
-
-  /** Adds what is new since the last call, so that the bean's public mutators still count. */
-  private synchronized Totals copyToStockCounters(Ledger ledger) {
-    Totals totals = ledger == null ? null : ledger.read(scope());
-    if (totals == null) {
-      return Totals.EMPTY;
-    }
-    if (ledger != copiedFrom) {
-      copiedFrom = ledger;
-      copied = Totals.EMPTY;
-    }
-    if (totals.preempted().containers() != copied.preempted().containers()) {
-      for (QueueAttribute attribute : QueueAttribute.ALL) {
-        if (attribute.home() == Home.STOCK_COUNTER) {
-          ((MutableCounterLong) registry.get(attribute.name()))
-              .incr(attribute.valueIn(totals).longValue() - attribute.valueIn(copied).longValue());
-        }
-      }
-      copyCustomResources(totals.preempted(), copied.preempted());
-      copied = totals;
-    }
-    return totals;
-  }
-
-  private void copyCustomResources(Work now, Work before) {
-    ResourceInformation[] resources = ResourceUtils.getResourceTypesArray();
-    for (int i = Work.FIRST_CUSTOM; i < resources.length; i++) {
-      String name = resources[i].getName();
-      MutableGaugeLong gauge =
-          (MutableGaugeLong) registry.get(QueueAttribute.PREEMPTED_SECONDS_PREFIX + name);
-      if (gauge != null) {
-        gauge.set(preemptedSeconds.get().getValues()
-            .merge(name, now.seconds(i) - before.seconds(i), Long::sum));
-      }
-    }
-  }
-
-  private synchronized Scope scope() {
+  public Scope scope() {
     if (scope == null) {
       // A whole partition's bean has no Queue tag, and the name of whichever queue created it.
       String path = tag("Queue") == null ? StringUtils.substringBefore(queue, ".") : queue;
@@ -168,22 +138,72 @@ public final class BeanUsage {
     return scope;
   }
 
+  QueueMetrics metrics() {
+    return metrics;
+  }
+
+  long createdAtNanos() {
+    return createdAtNanos;
+  }
+
+  Collection<BeanUsage> dependents() {
+    return dependents;
+  }
+
+  /** One of stock's attributes, or null if this bean has no such gauge. */
+  MutableGaugeLong gauge(String attribute) {
+    MutableMetric metric = registry.get(attribute);
+    return metric instanceof MutableGaugeLong ? (MutableGaugeLong) metric : null;
+  }
+
+  private void addOurs(MetricsRecordBuilder record, Totals totals) {
+    boolean showsAll = totals != Totals.EMPTY && scope().isWholeQueue();
+    for (QueueMetric metric : QueueMetricList.ALL) {
+      if (metric.home() == Home.EVERY_BEAN || (metric.home() == Home.QUEUE_BEAN && showsAll)) {
+        metric.addTo(record, totals);
+      }
+    }
+  }
+
+  /** Adds what is new since the last call, so that the bean's public mutators still count. */
+  private synchronized Totals copyToStockCounters(Ledger ledger) {
+    Totals totals = ledger.read(scope());
+    if (totals == null) {
+      return Totals.EMPTY;
+    }
+    if (ledger != copiedFrom) {
+      copiedFrom = ledger;
+      copied = Totals.EMPTY;
+    }
+    Work now = totals.lost(Outcome.PREEMPTED);
+    Work before = copied.lost(Outcome.PREEMPTED);
+    if (now.containers() != before.containers()) {
+      for (QueueMetric metric : QueueMetricList.ALL) {
+        if (metric.home() == Home.STOCK_COUNTER) {
+          ((MutableCounterLong) registry.get(metric.name()))
+              .incr(metric.valueIn(totals).longValue() - metric.valueIn(copied).longValue());
+        }
+      }
+      copyCustomResources(now, before);
+      copied = totals;
+    }
+    return totals;
+  }
+
+  private void copyCustomResources(Work now, Work before) {
+    int resource = Work.FIRST_CUSTOM;
+    for (String name : CustomResources.names()) {
+      MutableGaugeLong gauge = gauge(QueueMetricList.PREEMPTED_SECONDS_PREFIX + name);
+      if (gauge != null) {
+        gauge.set(preemptedSeconds.get().getValues().merge(name,
+            now.seconds(resource).longValue() - before.seconds(resource).longValue(), Long::sum));
+      }
+      resource++;
+    }
+  }
+
   private String tag(String name) {
     MetricsTag tag = registry.getTag(name);
     return tag == null ? null : tag.value();
-  }
-
-  private static final class Source {
-    private static final Source NONE = new Source(null, new QueueDirectory(), Runnable::run);
-
-    private final Ledger ledger;
-    private final QueueDirectory queues;
-    private final Executor guard;
-
-    Source(Ledger ledger, QueueDirectory queues, Executor guard) {
-      this.ledger = ledger;
-      this.queues = queues;
-      this.guard = guard;
-    }
   }
 }

@@ -30,11 +30,11 @@ final class GangliaNames {
   private static final int MAX_NAME = 240;
   private static final int MAX_GROUP = 160;
   private static final Pattern GRAPHED_QUEUE_COUNTERS = Pattern.compile(
-      "Aggregate(Containers(Allocated|Released)|(Containers|.*Seconds)Preempted)"
+      "Aggregate(Containers(Allocated|Released)|(Containers|.*Seconds)(Preempted|Yielded))"
           + "|Apps(Submitted|Completed|Killed|Failed)");
   /** For stock's metrics, whose units show only in their names. The first match counts. */
   private static final Map<Pattern, String> STOCK_UNITS = ImmutableMap.<Pattern, String>builder()
-      .put(Pattern.compile("^" + QueueAttribute.PREEMPTED_SECONDS_PREFIX),
+      .put(Pattern.compile("^" + QueueMetricList.PREEMPTED_SECONDS_PREFIX),
           Unit.RESOURCE_SECONDS.label())
       .put(Pattern.compile("^\\w+(Resource|Capacity)\\."), "resource units")
       .put(Pattern.compile("MB$|^Mem.*M$"), Unit.MB.label())
@@ -70,13 +70,13 @@ final class GangliaNames {
   }
 
   static String units(String metric) {
-    for (QueueAttribute attribute : QueueAttribute.ALL) {
+    for (QueueMetric attribute : QueueMetricList.ALL) {
       if (attribute.name().equals(metric)) {
         return attribute.unit().label();
       }
     }
     return STOCK_UNITS.entrySet().stream().filter(unit -> unit.getKey().matcher(metric).find())
-        .map(Map.Entry::getValue).findFirst().orElse("count");
+        .map(Map.Entry::getValue).findFirst().orElse(Unit.COUNT.label());
   }
 
   /** Queues are many, so only some of their counters get a rate. All other counters do. */

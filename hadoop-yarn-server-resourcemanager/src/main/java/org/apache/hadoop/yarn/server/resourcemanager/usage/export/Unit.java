@@ -2,24 +2,35 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.export;
 
-/** What a metric is measured in. */
+/** What a metric is measured in, and the factor that turns it into Prometheus's base unit. */
 enum Unit {
-  CONTAINERS("containers"),
-  ATTEMPTS("attempts"),
-  MB("MB"),
-  VCORES("vcores"),
-  MB_SECONDS("MB-seconds"),
-  VCORE_SECONDS("vcore-seconds"),
-  RESOURCE_SECONDS("resource-seconds"),
-  MILLISECONDS("ms");
+  CONTAINERS("containers", 1),
+  ATTEMPTS("attempts", 1),
+  COUNT("count", 1),
+  MB("MB", 1 << 20),
+  VCORES("vcores", 1),
+  MB_SECONDS("MB-seconds", 1 << 20),
+  VCORE_SECONDS("vcore-seconds", 1),
+  RESOURCE_SECONDS("resource-seconds", 1),
+  MILLISECONDS("ms", 0.001);
 
   private final String label;
+  private final double toBase;
 
-  Unit(String label) {
+  Unit(String label, double toBase) {
     this.label = label;
+    this.toBase = toBase;
   }
 
   String label() {
     return label;
+  }
+
+  double inBaseUnit(Number value) {
+    return value.doubleValue() * toBase;
+  }
+
+  double inBaseUnit(long value) {
+    return value * toBase;
   }
 }

@@ -2,22 +2,32 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
+import java.util.EnumMap;
+import java.util.Map;
+
 /** The running totals of one {@link Scope}. */
 final class Account {
-  private final Work preempted = new Work();
+  private final Map<Outcome, Work> lost = new EnumMap<>(Outcome.class);
   private final Delays firstContainerDelay;
+  private final Delays containerDelay;
   private long mastersPreempted;
 
   Account(long windowMs) {
     firstContainerDelay = new Delays(windowMs);
+    containerDelay = new Delays(windowMs);
   }
 
-  Work preempted() {
-    return preempted;
+  /** Has only the outcomes that have happened. */
+  Map<Outcome, Work> lost() {
+    return lost;
   }
 
   Delays firstContainerDelay() {
     return firstContainerDelay;
+  }
+
+  Delays containerDelay() {
+    return containerDelay;
   }
 
   long mastersPreempted() {

@@ -10,11 +10,14 @@ import java.util.Map;
 public final class AttemptEntry {
   private final Ledger ledger;
   private final AttemptInfo info;
-  private final Map<RequestKey, Request> requests = new HashMap<>();
+  private final Requests requests = new Requests();
   /** By partition, resolved once for each queue that the attempt is in. */
   private final Map<String, List<Account>> accounts = new HashMap<>(2);
   private QueueNode queue;
-  private boolean stopped;
+  private volatile boolean stopped;
+  /** A recovered master's first heartbeat repeats requests that are older than they look. */
+  private volatile boolean repeatsOldRequests;
+  private boolean masterPreempted;
   private boolean awaitsFirstContainer;
   /** Time with something asked for. A master that has withdrawn all is idle, not waiting. */
   private long waitedMs;
@@ -25,32 +28,70 @@ public final class AttemptEntry {
     this.info = info;
     this.queue = queue;
     awaitsFirstContainer = !info.isRecovered();
+    repeatsOldRequests = info.isRecovered();
+  }
+
+  public AttemptInfo info() {
+    return info;
+  }
+
+  public boolean isStopped() {
+    return stopped;
+  }
+
+  public String queuePath() {
+    synchronized (ledger) {
+      return queue.path();
+    }
   }
 
   public void moveTo(String queuePath) {
     synchronized (ledger) {
+      queue.waiting().remove(this);
       queue = ledger.queue(queuePath);
       accounts.clear();
-    }
-  }
-
-  /** The attempt now wants this many containers under the key. */
-  public void want(RequestKey key, String partition, long count) {
-    synchronized (ledger) {
-      countWaitUntil(ledger.now());
-      if (count <= 0) {
-        requests.remove(key);
-      } else if (!stopped) {
-        requests.computeIfAbsent(key, unused -> new Request()).set(partition, count);
+      if (!requests.isEmpty()) {
+        queue.waiting().add(this);
       }
     }
   }
 
-  /** The attempt wants this many more containers under the key, or fewer if it is negative. */
-  public void wantMore(RequestKey key, String partition, long change) {
+  /**
+   * The attempt now wants exactly this under the ask's key.
+   *
+   * @param ask the new count
+   * @param before the count that it replaces, as far as the caller knows
+   */
+  public void want(Ask ask, long before) {
     synchronized (ledger) {
-      Request request = requests.get(key);
-      want(key, partition, (request == null ? 0 : request.count()) + change);
+      if (stopped) {
+        return;
+      }
+      long now = ledger.now();
+      countWaitUntil(now);
+      if (before > requests.count(ask.key())) {
+        // We missed them while at our limit, so their age is unknown.
+        requests.set(ask.withContainers(before), now, false);
+      }
+      requests.set(ask, now, !repeatsOldRequests);
+      if (requests.isEmpty()) {
+        queue.waiting().remove(this);
+      } else {
+        queue.waiting().add(this);
+      }
+    }
+  }
+
+  /** The attempt wants this much more under the ask's key, or less if the count is negative. */
+  public void wantMore(Ask change) {
+    synchronized (ledger) {
+      want(change.withContainers(requests.count(change.key()) + change.containers()), 0);
+    }
+  }
+
+  public void endHeartbeat() {
+    if (repeatsOldRequests) {
+      repeatsOldRequests = false;
     }
   }
 
@@ -59,14 +100,9 @@ public final class AttemptEntry {
     synchronized (ledger) {
       long now = ledger.now();
       countWaitUntil(now);
-      Request request = requests.get(key);
-      if (request != null) {
-        if (awaitsFirstContainer) {
-          for (Account account : accounts(request.partition())) {
-            account.firstContainerDelay().add(now, waitedMs);
-          }
-        }
-        want(key, request.partition(), request.count() - 1);
+      Request.Run served = requests.take(key);
+      if (served != null) {
+        endWait(served, now);
       }
       awaitsFirstContainer = false;
       return new ContainerEntry(ledger, size, now);
@@ -80,12 +116,40 @@ public final class AttemptEntry {
     }
   }
 
+  /** A state machine of this application has left a state. */
+  public void addStateTime(Enum<?> state, long ms) {
+    synchronized (ledger) {
+      queue.breakdown().addStateTime(state, ms);
+    }
+  }
+
   /** The attempt wants nothing more. Its containers may live on. */
   public void stop() {
     synchronized (ledger) {
       stopped = true;
       requests.clear();
+      queue.waiting().remove(this);
     }
+  }
+
+  Ledger ledger() {
+    return ledger;
+  }
+
+  QueueNode queue() {
+    return queue;
+  }
+
+  Requests requests() {
+    return requests;
+  }
+
+  boolean wasMasterPreempted() {
+    return masterPreempted;
+  }
+
+  void setMasterPreempted() {
+    masterPreempted = true;
   }
 
   List<Account> accounts(String partition) {
@@ -95,6 +159,20 @@ public final class AttemptEntry {
       accounts.put(partition, found);
     }
     return found;
+  }
+
+  private void endWait(Request.Run served, long now) {
+    if (awaitsFirstContainer) {
+      for (Account account : accounts(served.request().partition())) {
+        account.firstContainerDelay().add(now, waitedMs);
+      }
+    }
+    if (served.isTimed()) {
+      queue.addContainerDelay(now, now - served.since());
+    }
+    if (requests.isEmpty()) {
+      queue.waiting().remove(this);
+    }
   }
 
   private void countWaitUntil(long now) {

@@ -2,27 +2,38 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
+import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
+
 /** What never changes about an application attempt. */
 public final class AttemptInfo {
   /** Whether the attempt began under this ResourceManager. */
   public enum Origin { NEW, RECOVERED }
 
-  private final String accountedUser;
-  private final Origin origin;
+  /** Whether totals are kept for its user. Without them, users cost no memory. */
+  public enum UserTotals { KEPT, NOT_KEPT }
 
-  /**
-   * Describes an attempt.
-   *
-   * @param accountedUser null to keep no totals by user, so that users cost no memory
-   * @param origin whether it is new or recovered
-   */
-  public AttemptInfo(String accountedUser, Origin origin) {
-    this.accountedUser = accountedUser;
+  private final ApplicationAttemptId id;
+  private final String user;
+  private final Origin origin;
+  private final UserTotals userTotals;
+
+  public AttemptInfo(ApplicationAttemptId id, String user, Origin origin, UserTotals userTotals) {
+    this.id = id;
+    this.user = user;
     this.origin = origin;
+    this.userTotals = userTotals;
+  }
+
+  public ApplicationAttemptId id() {
+    return id;
+  }
+
+  public String user() {
+    return user;
   }
 
   String accountedUser() {
-    return accountedUser;
+    return userTotals == UserTotals.KEPT ? user : null;
   }
 
   boolean isRecovered() {

@@ -2,16 +2,21 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
+import org.apache.hadoop.thirdparty.com.google.common.primitives.Longs;
+
 /**
- * A stream of delays: the count and total for ever, and a histogram of the sliding window. The
- * window moves in slices, on one grid for all accounts so that parents agree with their children.
- * A sample therefore stays for 95% to 100% of the window.
+ * A stream of delays: coarse counts and the total for ever, and a histogram of the sliding window.
+ * The window moves in slices, on one grid for all accounts so that parents agree with their
+ * children. A sample therefore stays for 95% to 100% of the window.
  */
 final class Delays {
-  static final int SLICES = 20;
+  private static final int SLICES = 20;
+  private static final long[] BOUNDS_MS = Longs.toArray(DelaySummary.BOUNDS_MS);
+  private static final Histogram NO_SAMPLES = new Histogram();
 
   private final long windowMs;
-  private long count;
+  /** By {@link DelaySummary#BOUNDS_MS}, with one more for all above; null until a first delay. */
+  private long[] counts;
   private long totalMs;
   /** The slices that have samples, oldest first. */
   private Slice oldest;
@@ -22,7 +27,14 @@ final class Delays {
   }
 
   void add(long now, long delayMs) {
-    count++;
+    if (counts == null) {
+      counts = new long[BOUNDS_MS.length + 1];
+    }
+    int bound = 0;
+    while (bound < BOUNDS_MS.length && delayMs > BOUNDS_MS[bound]) {
+      bound++;
+    }
+    counts[bound]++;
     totalMs += delayMs;
     long number = sliceAt(now);
     if (newest == null || newest.number != number) {
@@ -47,7 +59,11 @@ final class Delays {
         window.add(slice.samples);
       }
     }
-    return new DelaySummary(count, totalMs, window);
+    return new DelaySummary(counts, totalMs, window);
+  }
+
+  DelaySummary cumulative() {
+    return new DelaySummary(counts, totalMs, NO_SAMPLES);
   }
 
   private long sliceAt(long now) {

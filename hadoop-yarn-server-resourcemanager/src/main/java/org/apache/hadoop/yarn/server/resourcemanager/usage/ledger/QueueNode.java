@@ -4,20 +4,69 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** A queue's accounts: the whole, and one for each user, partition and pair that it has seen. */
 final class QueueNode {
+  private final String path;
   private final QueueNode parent;
+  private final List<QueueNode> children = new ArrayList<>(0);
   private final long windowMs;
+  private final Account whole;
   /** By user and then partition; a null key stands for all of them. */
   private final Map<String, Map<String, Account>> accounts = new HashMap<>(2);
+  private final Set<AttemptEntry> waiting = new LinkedHashSet<>(2);
+  private final Set<String> beneficiaries = new HashSet<>(2);
+  private final Breakdown breakdown = new Breakdown();
 
-  QueueNode(QueueNode parent, long windowMs) {
+  QueueNode(String path, QueueNode parent, long windowMs) {
+    this.path = path;
     this.parent = parent;
     this.windowMs = windowMs;
-    account(null, null);
+    whole = account(null, null);
+    if (parent != null) {
+      parent.children.add(this);
+    }
+  }
+
+  String path() {
+    return path;
+  }
+
+  /** The attempts of this very queue that want a container. */
+  Set<AttemptEntry> waiting() {
+    return waiting;
+  }
+
+  Set<String> beneficiaries() {
+    return beneficiaries;
+  }
+
+  Breakdown breakdown() {
+    return breakdown;
+  }
+
+  /** When the oldest request here or below was made, or {@code now} if there is none. */
+  long waitingSince(long now) {
+    long since = now;
+    for (AttemptEntry attempt : waiting) {
+      since = Math.min(since, attempt.requests().since());
+    }
+    for (QueueNode child : children) {
+      since = child.waitingSince(since);
+    }
+    return since;
+  }
+
+  /** Comes with every container, so it skips users and partitions, which do not show it. */
+  void addContainerDelay(long now, long delayMs) {
+    for (QueueNode queue = this; queue != null; queue = queue.parent) {
+      queue.whole.containerDelay().add(now, delayMs);
+    }
   }
 
   Account find(String user, String partition) {

@@ -17,6 +17,10 @@ public final class RequestKey {
     this.allocationRequestId = allocationRequestId;
   }
 
+  public int priority() {
+    return priority;
+  }
+
   @Override
   public boolean equals(Object other) {
     if (!(other instanceof RequestKey)) {

@@ -45,12 +45,9 @@ final class ResourceTime {
     parts[2 * resource + 1] = rest % MS_PER_SECOND;
   }
 
-  /** Rounded to the nearest resource-second. */
-  long seconds(int resource) {
-    if (2 * resource >= parts.length) {
-      return 0;
-    }
-    return saturatedAdd(parts[2 * resource], parts[2 * resource + 1] * 2 / MS_PER_SECOND);
+  ResourceSeconds seconds(int resource) {
+    return 2 * resource < parts.length
+        ? new ResourceSeconds(parts[2 * resource], parts[2 * resource + 1]) : ResourceSeconds.ZERO;
   }
 
   private void grow(int length) {

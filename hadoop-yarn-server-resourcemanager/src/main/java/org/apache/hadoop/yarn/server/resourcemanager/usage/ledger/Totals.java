@@ -2,23 +2,32 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
+import java.util.EnumMap;
+import java.util.Map;
+
 /** An immutable copy of one {@link Scope}'s figures at one moment. */
 public final class Totals {
   /** The figures of a scope that has had no application. */
-  public static final Totals EMPTY = new Totals(new Account(Delays.SLICES), 0);
+  public static final Totals EMPTY = new Totals(new Account(1), Delays::summary, 0, 0);
 
-  private final Work preempted;
+  private static final Work NO_WORK = new Work();
+
+  private final Map<Outcome, Work> lost = new EnumMap<>(Outcome.class);
   private final long mastersPreempted;
   private final DelaySummary firstContainerDelay;
+  private final DelaySummary containerDelay;
+  private final long oldestRequestAgeMs;
 
-  Totals(Account account, long now) {
-    preempted = account.preempted().copy();
+  Totals(Account account, Summariser summariser, long now, long oldestRequestAgeMs) {
+    account.lost().forEach((outcome, work) -> lost.put(outcome, work.copy()));
     mastersPreempted = account.mastersPreempted();
-    firstContainerDelay = account.firstContainerDelay().summary(now);
+    firstContainerDelay = summariser.summarise(account.firstContainerDelay(), now);
+    containerDelay = summariser.summarise(account.containerDelay(), now);
+    this.oldestRequestAgeMs = oldestRequestAgeMs;
   }
 
-  public Work preempted() {
-    return preempted;
+  public Work lost(Outcome outcome) {
+    return lost.getOrDefault(outcome, NO_WORK);
   }
 
   public long mastersPreempted() {
@@ -27,5 +36,19 @@ public final class Totals {
 
   public DelaySummary firstContainerDelay() {
     return firstContainerDelay;
+  }
+
+  /** Kept for whole queues only. */
+  public DelaySummary containerDelay() {
+    return containerDelay;
+  }
+
+  /** Kept for whole queues only; 0 if nothing waits. */
+  public long oldestRequestAgeMs() {
+    return oldestRequestAgeMs;
+  }
+
+  interface Summariser {
+    DelaySummary summarise(Delays delays, long now);
   }
 }

@@ -29,8 +29,7 @@ public final class Work {
     return resource < amounts.length ? amounts[resource] : 0;
   }
 
-  /** Resource-seconds, to the nearest one. */
-  public long seconds(int resource) {
+  public ResourceSeconds seconds(int resource) {
     return time.seconds(resource);
   }
 

@@ -35,7 +35,7 @@ public class ArithmeticPropertyTest {
         exact = exact.add(BigInteger.valueOf(size).multiply(BigInteger.valueOf(ms)));
         assertEquals("seed " + seed, exact.add(BigInteger.valueOf(500))
                 .divide(BigInteger.valueOf(1000)).min(BigInteger.valueOf(Long.MAX_VALUE)),
-            BigInteger.valueOf(time.seconds(0)));
+            BigInteger.valueOf(time.seconds(0).longValue()));
       }
     }
   }
@@ -44,7 +44,7 @@ public class ArithmeticPropertyTest {
   public void petabyteForAYearFits() {
     ResourceTime time = new ResourceTime();
     time.add(new long[] {1L << 30}, Duration.ofDays(365).toMillis());
-    assertEquals(33_861_522_161_664_000L, time.seconds(0));
+    assertEquals(33_861_522_161_664_000L, time.seconds(0).longValue());
   }
 
   @Test

@@ -17,16 +17,19 @@ import static yarn.usage.sim.SimApp.request;
 
 import java.util.Map;
 
+import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.Bean;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.Scenes;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.Web;
 import org.apache.hadoop.yarn.util.YarnVersionInfo;
 import org.apache.hadoop.yarn.util.resource.Resources;
 import org.junit.Rule;
 import org.junit.Test;
+import yarn.usage.cluster.Await;
 import yarn.usage.cluster.ClusterSettings;
 import yarn.usage.cluster.SchedulerKind;
 import yarn.usage.sim.SimApp;
@@ -123,6 +126,23 @@ public class StockFaultsTest {
     // Before 3.4, later readers saw the last average for ever, where now they see none.
     assertEquals(YarnVersionInfo.getVersion().startsWith("3.3"),
         queue(ETL).get(FIRST_WAIT + "AvgTime") > 0);
+  }
+
+  @Test
+  public void promCountsSixTimesBreaksOnOddNamesAndFreezesAtAFailover() throws Exception {
+    start(ClusterRule.settings(SchedulerKind.FAIR).set(SimCluster.WEB, true).withFailover()
+        .set(CommonConfigurationKeysPublic.HADOOP_PROMETHEUS_ENABLED, true));
+    cluster.submit(ETL, "CORP\\bob").run(request(1, gb(1)));
+    Web web = new Web(cluster);
+    Await.until("six times the truth", () -> web.get("/prom").body().lines()
+        .filter(line -> line.matches("queue_metrics_allocated_mb\\{.* 1024")).count() == 6);
+    assertTrue("not escaped", web.get("/prom").body().contains("\"CORP\\bob\""));
+
+    cluster.becomeStandby();
+    cluster.becomeActive();
+    cluster.submit(ETL, "newcomer");
+    assertFalse(web.get("/prom").body().contains("newcomer"));
+    assertFalse(new Bean("FSOpDurations").exists());
   }
 
   @Test

@@ -3,23 +3,29 @@
 package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptImpl;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptState;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo;
 import org.apache.hadoop.yarn.state.StateTransitionListener;
 
 /**
- * Tells recovered attempts from new ones. A recovering attempt adds itself to the scheduler inside
- * its RECOVER transition, so it is enough to know which transitions are under way.
+ * Times an attempt's states, and tells recovered attempts from new ones. A recovering attempt adds
+ * itself to the scheduler inside its RECOVER transition, so it is listed for just that long.
  */
-final class RecoveryListener
+final class AttemptListener
     implements StateTransitionListener<RMAppAttemptImpl, RMAppAttemptEvent, RMAppAttemptState> {
-  private final Set<ApplicationAttemptId> recovering = ConcurrentHashMap.newKeySet();
+  private final Set<ApplicationAttemptId> recovering;
+  private final StateTransitionListener<RMAppAttemptImpl, RMAppAttemptEvent, RMAppAttemptState>
+      timer;
+
+  AttemptListener(Set<ApplicationAttemptId> recovering,
+      StateTransitionListener<RMAppAttemptImpl, RMAppAttemptEvent, RMAppAttemptState> timer) {
+    this.recovering = recovering;
+    this.timer = timer;
+  }
 
   @Override
   public void preTransition(RMAppAttemptImpl attempt, RMAppAttemptState before,
@@ -35,9 +41,6 @@ final class RecoveryListener
     if (event.getType() == RMAppAttemptEventType.RECOVER) {
       recovering.remove(attempt.getAppAttemptId());
     }
-  }
-
-  AttemptInfo.Origin originOf(ApplicationAttemptId id) {
-    return recovering.contains(id) ? AttemptInfo.Origin.RECOVERED : AttemptInfo.Origin.NEW;
+    timer.postTransition(attempt, before, after, event);
   }
 }

@@ -1,0 +1,126 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Set;
+
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.FifoCandidatesSelector;
+import org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.IntraQueueCandidatesSelector;
+import org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.PreemptionCandidatesSelector;
+import org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.ProportionalCapacityPreemptionPolicy;
+import org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.QueuePriorityContainerCandidateSelector;
+import org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.ReservedContainerCandidatesSelector;
+import org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.TempQueuePerPartition;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacitySchedulerConfiguration;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptEntry;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Cause;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Reason;
+import org.apache.hadoop.yarn.util.resource.Resources;
+
+/**
+ * Works out why one selector of the Capacity policy chose its containers. It lives for that one
+ * call, on the policy's thread, while the policy's picture of the queues is still that selector's.
+ */
+final class CapacityReasons {
+  private final UsageHooks hooks;
+  private final ProportionalCapacityPreemptionPolicy policy;
+  private final Map<String, PriorityQueue<Claim>> claimsByPartition = new HashMap<>();
+
+  CapacityReasons(UsageHooks hooks, ProportionalCapacityPreemptionPolicy policy) {
+    this.hooks = hooks;
+    this.policy = policy;
+  }
+
+  void explain(PreemptionCandidatesSelector selector, Collection<Set<RMContainer>> chosen) {
+    for (Set<RMContainer> containers : chosen) {
+      for (RMContainer container : containers) {
+        ContainerHooks victim = UsageHooks.of(container);
+        SchedulerNode node = victim.node();
+        String queue = queueOf(container);
+        if (node != null && queue != null) {
+          victim.explain(reason(selector, container, queue, node));
+        }
+      }
+    }
+  }
+
+  private Reason reason(PreemptionCandidatesSelector selector, RMContainer container, String queue,
+      SchedulerNode node) {
+    if (selector instanceof IntraQueueCandidatesSelector) {
+      return Reason.exact(Cause.WITHIN_QUEUE, queue);
+    } else if (selector instanceof QueuePriorityContainerCandidateSelector) {
+      return Reason.exact(Cause.QUEUE_PRIORITY, queueOf(node.getReservedContainer()));
+    } else if (selector instanceof ReservedContainerCandidatesSelector) {
+      return Reason.exact(Cause.RESERVATION, queueOf(node.getReservedContainer()));
+    } else if (!(selector instanceof FifoCandidatesSelector)) {
+      return Reason.of(Cause.UNKNOWN);
+    }
+    String partition = node.getPartition();
+    PriorityQueue<Claim> claims = claimsByPartition.computeIfAbsent(partition, this::claims);
+    Claim next = claims.poll();
+    if (next == null) {
+      return Reason.of(
+          isOverMaximum(queue, partition) ? Cause.OVER_MAX_CAPACITY : Cause.BETWEEN_QUEUES);
+    }
+    next.given += share(container.getContainer().getResource(), partition);
+    claims.add(next);
+    return Reason.inferred(Cause.BETWEEN_QUEUES, next.queue);
+  }
+
+  /**
+   * The leaves that the policy thinks should have more than they run. Each container goes whole to
+   * the one that has been given the least of what it lacks, so the loss is shared in proportion.
+   */
+  private PriorityQueue<Claim> claims(String partition) {
+    PriorityQueue<Claim> claims = new PriorityQueue<>(
+        Comparator.comparingDouble((Claim claim) -> claim.given / claim.lack)
+            .thenComparingDouble(claim -> -claim.lack).thenComparing(claim -> claim.queue));
+    for (String leaf : policy.getLeafQueueNames()) {
+      TempQueuePerPartition queue = policy.getQueueByPartition(leaf, partition);
+      Resource running = Resources.subtract(queue.getUsed(), queue.getReserved());
+      double lack = share(Resources.subtract(queue.getIdealAssigned(), running), partition);
+      if (lack > 0 && !Resources.isNone(Resources.add(queue.getPending(), queue.getReserved()))) {
+        claims.add(new Claim(leaf, lack));
+      }
+    }
+    return claims;
+  }
+
+  private boolean isOverMaximum(String path, String partition) {
+    TempQueuePerPartition queue = policy.getQueueByPartition(path, partition);
+    int dot = path.lastIndexOf('.');
+    return share(Resources.subtract(queue.getUsed(), queue.getMax()), partition) > 0
+        || (dot > 0 && isOverMaximum(path.substring(0, dot), partition));
+  }
+
+  private double share(Resource amount, String partition) {
+    Resource all = policy.getQueueByPartition(CapacitySchedulerConfiguration.ROOT, partition)
+        .getMax();
+    return policy.getResourceCalculator().divide(all, amount, all);
+  }
+
+  private String queueOf(RMContainer container) {
+    AttemptEntry attempt = container == null ? null
+        : hooks.currentAttempt(container.getApplicationAttemptId().getApplicationId(), null);
+    return attempt == null ? null : attempt.queuePath();
+  }
+
+  private static final class Claim {
+    private final String queue;
+    private final double lack;
+    private double given;
+
+    Claim(String queue, double lack) {
+      this.queue = queue;
+      this.lack = lack;
+    }
+  }
+}

@@ -1,0 +1,49 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage;
+
+import java.util.Collections;
+import java.util.Map;
+
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+
+/** A leaf queue as the {@link QueueDirectory} last saw it. Immutable. */
+public final class Leaf {
+  private final String path;
+  private final QueueMetrics metrics;
+  private final Map<String, Resource> guarantees;
+  private final long listedAtNanos;
+
+  Leaf(String path, QueueMetrics metrics, Map<String, Resource> guarantees, long listedAtNanos) {
+    this.path = path;
+    this.metrics = metrics;
+    this.guarantees = guarantees;
+    this.listedAtNanos = listedAtNanos;
+  }
+
+  public String path() {
+    return path;
+  }
+
+  public QueueMetrics metrics() {
+    return metrics;
+  }
+
+  /** By partition: the default one, and each in which the queue has a share. None if deleted. */
+  public Map<String, Resource> guarantees() {
+    return guarantees;
+  }
+
+  public boolean isDeleted() {
+    return guarantees.isEmpty();
+  }
+
+  long listedAtNanos() {
+    return listedAtNanos;
+  }
+
+  Leaf asDeleted() {
+    return new Leaf(path, metrics, Collections.emptyMap(), listedAtNanos);
+  }
+}

@@ -1,0 +1,204 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage.export;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.Leaf;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Breakdown;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Scope;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Totals;
+import org.apache.hadoop.yarn.util.resource.Resources;
+
+/**
+ * The rows of one Prometheus page. Only leaves have rows, so that a sum counts nothing twice. The
+ * ledger's lock is held for one queue at a time, and no lock of the scheduler's at all.
+ */
+final class Scrape {
+  private final UsageState state;
+  private final boolean active;
+  private final List<QueueRow> queues = new ArrayList<>();
+  private final List<PartitionRow> partitions = new ArrayList<>();
+  private final List<UserRow> users = new ArrayList<>();
+
+  private Scrape(UsageState state, boolean active) {
+    this.state = state;
+    this.active = active;
+  }
+
+  static Scrape ofStandby(UsageState state) {
+    return new Scrape(state, false);
+  }
+
+  static Scrape ofQueues(UsageState state) {
+    Scrape scrape = new Scrape(state, true);
+    state.queues().leaves().forEach(scrape::add);
+    return scrape;
+  }
+
+  /** The oldest pairs of queue and user get rows, so that a row never changes its meaning. */
+  void addUsers() {
+    List<BeanUsage> beans = new ArrayList<>();
+    for (QueueRow queue : queues) {
+      queue.metrics().getUsage().dependents().stream().filter(bean -> bean.scope().user() != null)
+          .forEach(beans::add);
+    }
+    beans.sort((a, b) -> Long.signum(a.createdAtNanos() - b.createdAtNanos()));
+    Map<String, UserRow> overflow = new HashMap<>();
+    for (BeanUsage bean : beans) {
+      Scope scope = bean.scope();
+      UserRow row;
+      if (users.size() < state.settings().maxPrometheusUsers()) {
+        row = new UserRow(TextFormat.labels("queue", scope.queue(), "user", scope.user()));
+        users.add(row);
+      } else {
+        row = overflow.computeIfAbsent(scope.queue(),
+            queue -> new UserRow(TextFormat.labels("queue", queue, "overflow", "true")));
+      }
+      Totals totals = state.ledger().readCumulative(scope);
+      row.totals.add(totals == null ? Totals.EMPTY : totals);
+      row.beans.add(bean.metrics());
+    }
+    users.addAll(overflow.values());
+  }
+
+  UsageState state() {
+    return state;
+  }
+
+  boolean isActive() {
+    return active;
+  }
+
+  /** Queues that have had an application. */
+  List<QueueRow> queues() {
+    return queues;
+  }
+
+  /** Every leaf in the default partition, and in any other where it has a share or a container. */
+  List<PartitionRow> partitions() {
+    return partitions;
+  }
+
+  List<UserRow> users() {
+    return users;
+  }
+
+  private void add(Leaf leaf) {
+    byte[] labels = TextFormat.labels("queue", leaf.path());
+    Totals totals = state.ledger().readCumulative(new Scope(leaf.path(), null, null));
+    if (totals != null) {
+      queues.add(new QueueRow(labels, leaf, totals, state.ledger().readBreakdown(leaf.path())));
+    }
+    if (leaf.isDeleted()) {
+      return;
+    }
+    partitions.add(new PartitionRow(labels, leaf.metrics(), leaf.guarantees().get(""), totals));
+    for (BeanUsage bean : leaf.metrics().getUsage().dependents()) {
+      String partition = bean.scope().partition();
+      if (partition != null && !partition.isEmpty()) {
+        Resource guarantee = leaf.guarantees().get(partition);
+        if (guarantee != null || bean.metrics().getAggregateAllocatedContainers() > 0
+            || bean.metrics().getPendingContainers() > 0) {
+          partitions.add(new PartitionRow(
+              TextFormat.labels("queue", leaf.path(), "partition", partition), bean.metrics(),
+              guarantee == null ? Resources.none() : guarantee, totals));
+        }
+      }
+    }
+  }
+
+  static final class QueueRow {
+    private final byte[] labels;
+    private final Leaf leaf;
+    private final Totals totals;
+    private final Breakdown breakdown;
+
+    QueueRow(byte[] labels, Leaf leaf, Totals totals, Breakdown breakdown) {
+      this.labels = labels;
+      this.leaf = leaf;
+      this.totals = totals;
+      this.breakdown = breakdown;
+    }
+
+    byte[] labels() {
+      return labels;
+    }
+
+    QueueMetrics metrics() {
+      return leaf.metrics();
+    }
+
+    boolean isDeleted() {
+      return leaf.isDeleted();
+    }
+
+    Totals totals() {
+      return totals;
+    }
+
+    Breakdown breakdown() {
+      return breakdown;
+    }
+  }
+
+  static final class PartitionRow {
+    private final byte[] labels;
+    private final QueueMetrics metrics;
+    private final Resource guarantee;
+    private final boolean idle;
+
+    PartitionRow(byte[] labels, QueueMetrics metrics, Resource guarantee, Totals totals) {
+      this.labels = labels;
+      this.metrics = metrics;
+      this.guarantee = guarantee;
+      idle = totals == null;
+    }
+
+    byte[] labels() {
+      return labels;
+    }
+
+    QueueMetrics metrics() {
+      return metrics;
+    }
+
+    Resource guarantee() {
+      return guarantee;
+    }
+
+    /** Whether its queue has never had an application. */
+    boolean isIdle() {
+      return idle;
+    }
+  }
+
+  /** One user of a queue, or all of its users past the cap. */
+  static final class UserRow {
+    private final byte[] labels;
+    private final List<QueueMetrics> beans = new ArrayList<>(1);
+    private final List<Totals> totals = new ArrayList<>(1);
+
+    UserRow(byte[] labels) {
+      this.labels = labels;
+    }
+
+    byte[] labels() {
+      return labels;
+    }
+
+    List<QueueMetrics> beans() {
+      return beans;
+    }
+
+    List<Totals> totals() {
+      return totals;
+    }
+  }
+}

@@ -1,0 +1,156 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage.export;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToLongFunction;
+
+import org.apache.hadoop.metrics2.lib.MutableGaugeLong;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.export.Scrape.PartitionRow;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.export.Scrape.QueueRow;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.export.Scrape.UserRow;
+
+/** Declares the Prometheus metrics whose values are the scheduler's own. */
+final class StockFamilies {
+  private static final String PREFIX = "yarn_queue_";
+  private static final String BY_PARTITION = "queue, partition";
+
+  private final List<Family> all = new ArrayList<>();
+
+  private StockFamilies() {
+  }
+
+  static List<Family> declare() {
+    StockFamilies families = new StockFamilies();
+    families.resources();
+    families.applications();
+    families.users();
+    return families.all;
+  }
+
+  private void resources() {
+    everyLeaf("guaranteed_memory_bytes", "Capacity's configured share, or Fair's steady share",
+        Unit.MB, row -> row.guarantee().getMemorySize());
+    everyLeaf("guaranteed_vcores", "The vcores of that share", Unit.VCORES,
+        row -> row.guarantee().getVirtualCores());
+    everyLeaf("allocated_memory_bytes", "Memory that containers hold", Unit.MB,
+        row -> row.metrics().getAllocatedMB());
+    partition("allocated_vcores", "Vcores that containers hold", Unit.VCORES,
+        QueueMetrics::getAllocatedVirtualCores);
+    partition("allocated_containers", "Live guaranteed containers", Unit.CONTAINERS,
+        QueueMetrics::getAllocatedContainers);
+    partition("allocations_total", "Guaranteed containers given so far", Unit.CONTAINERS,
+        QueueMetrics::getAggregateAllocatedContainers);
+    partition("pending_memory_bytes", "Memory that is asked for", Unit.MB,
+        QueueMetrics::getPendingMB);
+    partition("pending_vcores", "Vcores that are asked for", Unit.VCORES,
+        QueueMetrics::getPendingVirtualCores);
+    partition("pending_containers", "Containers that are asked for", Unit.CONTAINERS,
+        QueueMetrics::getPendingContainers);
+    partition("reserved_memory_bytes", "Memory set aside for containers that do not fit yet",
+        Unit.MB, QueueMetrics::getReservedMB);
+    partition("reserved_vcores", "Vcores set aside for containers that do not fit yet", Unit.VCORES,
+        QueueMetrics::getReservedVirtualCores);
+    partition("reserved_containers", "Containers that have a reservation", Unit.CONTAINERS,
+        QueueMetrics::getReservedContainers);
+    custom("allocated_resource", "Custom resources that containers hold", "AllocatedResource.");
+    custom("pending_resource", "Custom resources that are asked for", "PendingResource.");
+    scheduler("max_memory_bytes", "The most that the queue may hold in the default partition",
+        "MaxCapacityMB", "MaxShareMB");
+    scheduler("master_memory_bytes", "Memory that application masters hold",
+        "UsedAMResourceMB", "AmResourceUsageMB");
+    scheduler("master_limit_memory_bytes", "The most that application masters may hold",
+        "AMResourceLimitMB", "MaxAMShareMB");
+    scheduler("fair_share_memory_bytes", "Fair's share of the moment", "FairShareMB");
+  }
+
+  private void applications() {
+    queue("running_applications", "Applications that have had a container",
+        QueueMetrics::getAppsRunning);
+    queue("pending_applications", "Applications that have had no container yet",
+        QueueMetrics::getAppsPending);
+    queue("submitted_applications_total", "Applications submitted", QueueMetrics::getAppsSubmitted);
+    queue("completed_applications_total", "Applications that finished",
+        QueueMetrics::getAppsCompleted);
+    queue("failed_applications_total", "Applications that failed", QueueMetrics::getAppsFailed);
+    queue("killed_applications_total", "Applications that were killed",
+        QueueMetrics::getAppsKilled);
+  }
+
+  private void users() {
+    user("allocated_memory_bytes", "Memory that a user holds in the default partition", Unit.MB,
+        QueueMetrics::getAllocatedMB);
+    user("allocated_vcores", "Vcores that a user holds in the default partition", Unit.VCORES,
+        QueueMetrics::getAllocatedVirtualCores);
+    user("pending_memory_bytes", "Memory that a user asks for in the default partition", Unit.MB,
+        QueueMetrics::getPendingMB);
+    user("running_applications", "A user's applications that have had a container", Unit.COUNT,
+        QueueMetrics::getAppsRunning);
+  }
+
+  private void everyLeaf(String name, String help, Unit unit, ToLongFunction<PartitionRow> value) {
+    all.add(Family.plain(PREFIX + name, BY_PARTITION, help, (scrape, out) -> {
+      for (PartitionRow row : scrape.partitions()) {
+        out.sample(row.labels(), unit.inBaseUnit(value.applyAsLong(row)));
+      }
+    }));
+  }
+
+  private void partition(String name, String help, Unit unit, ToLongFunction<QueueMetrics> value) {
+    all.add(Family.plain(PREFIX + name, BY_PARTITION, help, (scrape, out) -> {
+      for (PartitionRow row : scrape.partitions()) {
+        if (!row.isIdle()) {
+          out.sample(row.labels(), unit.inBaseUnit(value.applyAsLong(row.metrics())));
+        }
+      }
+    }));
+  }
+
+  private void custom(String name, String help, String attributePrefix) {
+    all.add(Family.plain(PREFIX + name, BY_PARTITION + ", resource", help, (scrape, out) -> {
+      for (String resource : CustomResources.names()) {
+        byte[] label = TextFormat.labels("resource", resource);
+        String attribute = attributePrefix + resource;
+        for (PartitionRow row : scrape.partitions()) {
+          MutableGaugeLong gauge = row.isIdle() ? null : row.metrics().getUsage().gauge(attribute);
+          if (gauge != null) {
+            out.sample(TextFormat.NONE, row.labels(), label, (double) gauge.value());
+          }
+        }
+      }
+    }));
+  }
+
+  /** From whichever of the attributes the scheduler has. Fair's "no limit" gives no series. */
+  private void scheduler(String name, String help, String... attributes) {
+    all.add(Family.plain(PREFIX + name, "queue", help, (scrape, out) -> {
+      for (QueueRow row : scrape.queues()) {
+        for (String attribute : attributes) {
+          MutableGaugeLong gauge =
+              row.isDeleted() ? null : row.metrics().getUsage().gauge(attribute);
+          if (gauge != null && gauge.value() < Integer.MAX_VALUE) {
+            out.sample(row.labels(), Unit.MB.inBaseUnit(gauge.value()));
+          }
+        }
+      }
+    }));
+  }
+
+  private void queue(String name, String help, ToLongFunction<QueueMetrics> value) {
+    all.add(Family.plain(PREFIX + name, "queue", help, (scrape, out) -> {
+      for (QueueRow row : scrape.queues()) {
+        out.sample(row.labels(), (double) value.applyAsLong(row.metrics()));
+      }
+    }));
+  }
+
+  private void user(String name, String help, Unit unit, ToLongFunction<QueueMetrics> value) {
+    all.add(Family.plain(PREFIX + "user_" + name, "queue, user", help, (scrape, out) -> {
+      for (UserRow row : scrape.users()) {
+        out.sample(row.labels(), unit.inBaseUnit(row.beans().stream().mapToLong(value).sum()));
+      }
+    }));
+  }
+}

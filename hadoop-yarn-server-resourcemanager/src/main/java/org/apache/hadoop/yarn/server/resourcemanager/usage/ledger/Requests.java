@@ -1,0 +1,117 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
+
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Request.Run;
+
+/**
+ * All that one attempt waits for. A rise appends a run, a fall trims the newest, and an allocation
+ * takes the oldest. Memory follows the number of changes, up to {@link #MAX_RUNS}, and never the
+ * number of containers. Past that limit, waits give no sample rather than a wrong one.
+ */
+final class Requests {
+  static final int MAX_RUNS = 65_536;
+
+  private final Map<RequestKey, Request> byKey = new HashMap<>(4);
+  /** In the order of their making, which is that of their age. */
+  private final Set<Run> runs = new LinkedHashSet<>(4);
+
+  boolean isEmpty() {
+    return runs.isEmpty();
+  }
+
+  long since() {
+    return runs.iterator().next().since();
+  }
+
+  long count(RequestKey key) {
+    Request request = byKey.get(key);
+    return request == null ? 0 : request.count();
+  }
+
+  long count() {
+    return byKey.values().stream().mapToLong(Request::count).sum();
+  }
+
+  /** The requests that have waited longest. */
+  List<Ask> oldest(int limit, long now) {
+    return runs.stream().map(Run::request).distinct().limit(limit)
+        .map(request -> request.toAsk(now)).collect(Collectors.toList());
+  }
+
+  /** Sets the count under the ask's key. A rise gives samples only if it is {@code timed}. */
+  void set(Ask ask, long now, boolean timed) {
+    Request request = byKey.get(ask.key());
+    if (request == null) {
+      if (ask.containers() <= 0 || runs.size() >= MAX_RUNS) {
+        return;
+      }
+      request = new Request(ask.key());
+      byKey.put(ask.key(), request);
+    }
+    request.describe(ask.partition(), ask.size());
+    long wanted = Math.max(0, ask.containers());
+    if (wanted > request.count()) {
+      runToExtend(request, now, timed).change(wanted - request.count());
+    }
+    while (request.count() > wanted) {
+      Run newest = request.runs().getLast();
+      shrink(newest, Math.min(newest.containers(), request.count() - wanted));
+    }
+  }
+
+  /** Takes one container off the oldest run under the key, and returns that run, or null. */
+  Run take(RequestKey key) {
+    Request request = byKey.get(key);
+    if (request == null) {
+      return null;
+    }
+    Run oldest = request.runs().getFirst();
+    shrink(oldest, 1);
+    return oldest;
+  }
+
+  void clear() {
+    byKey.clear();
+    runs.clear();
+  }
+
+  private Run runToExtend(Request request, long now, boolean timed) {
+    Run newest = request.runs().peekLast();
+    if (newest != null && newest.since() == now && newest.isTimed() == timed) {
+      return newest;
+    }
+    if (newest != null && runs.size() >= MAX_RUNS) {
+      newest.loseTiming();
+      return newest;
+    }
+    Run run = request.new Run(now, timed);
+    request.runs().addLast(run);
+    runs.add(run);
+    return run;
+  }
+
+  private void shrink(Run run, long by) {
+    run.change(-by);
+    if (run.containers() == 0) {
+      Deque<Run> siblings = run.request().runs();
+      if (run.equals(siblings.getFirst())) {
+        siblings.removeFirst();
+      } else {
+        siblings.removeLast();
+      }
+      runs.remove(run);
+      if (siblings.isEmpty()) {
+        byKey.remove(run.request().key());
+      }
+    }
+  }
+}

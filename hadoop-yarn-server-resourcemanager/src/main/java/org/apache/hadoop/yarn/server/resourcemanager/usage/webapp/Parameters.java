@@ -1,0 +1,64 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage.webapp;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import javax.ws.rs.core.UriInfo;
+
+import org.apache.hadoop.yarn.server.resourcemanager.usage.SettingReader;
+
+/** A request's query. Names are matched in any letter case; a bad value is a refusal. */
+final class Parameters {
+  private static final int DEFAULT_LIMIT = 100;
+  private static final int MAX_LIMIT = 1000;
+
+  private final Map<String, List<String>> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+  /** From JAX-RS, since Hadoop's servlet filter HTML-escapes the request's own parameters. */
+  Parameters(UriInfo uri) {
+    uri.getQueryParameters().forEach((name, given) ->
+        values.computeIfAbsent(name, unused -> new ArrayList<>()).addAll(given));
+  }
+
+  /** Null if it is absent or empty. */
+  String text(String name) {
+    List<String> given = values.getOrDefault(name, Collections.emptyList());
+    if (new HashSet<>(given).size() > 1) {
+      throw Refusal.badRequest(name + " is given " + given.size() + " times, but takes one value");
+    }
+    return given.isEmpty() || given.get(0).trim().isEmpty() ? null : given.get(0).trim();
+  }
+
+  <T> T read(Function<SettingReader, T> parse) {
+    try {
+      return parse.apply(new SettingReader("", this::text));
+    } catch (IllegalArgumentException e) {
+      throw Refusal.badRequest(e.getMessage());
+    }
+  }
+
+  int limit() {
+    return read(reader -> reader.number("limit", DEFAULT_LIMIT, 1, MAX_LIMIT));
+  }
+
+  /** Accepts all if the parameter is absent. */
+  Predicate<String> equalTo(String name) {
+    String wanted = text(name);
+    return value -> wanted == null || wanted.equals(value);
+  }
+
+  /** Accepts the named queue and all below it. As elsewhere in YARN, "root." may be left out. */
+  Predicate<String> subtree(String name) {
+    String top = text(name);
+    return path -> top == null
+        || (path != null && ((path + ".").startsWith(top + ".")
+            || (path + ".").startsWith("root." + top + ".")));
+  }
+}

@@ -1,0 +1,25 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage.webapp;
+
+import javax.ws.rs.core.Response;
+
+/** An answer with an error status and a message that says why. */
+final class Refusal extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final Response.Status status;
+
+  Refusal(Response.Status status, String message) {
+    super(message);
+    this.status = status;
+  }
+
+  static Refusal badRequest(String message) {
+    return new Refusal(Response.Status.BAD_REQUEST, message);
+  }
+
+  Response.Status status() {
+    return status;
+  }
+}
