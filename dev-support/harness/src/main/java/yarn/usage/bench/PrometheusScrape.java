@@ -5,7 +5,9 @@ package yarn.usage.bench;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.URL;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,8 +32,8 @@ import yarn.usage.sim.SimCluster;
 final class PrometheusScrape implements Workload {
   private static final int LEAVES_PER_PARENT = 50;
 
-  private final URL page;
-  private final byte[] buffer = new byte[1 << 16];
+  private final URI page;
+  private final byte[] buffer = new byte[1 << 20];
 
   PrometheusScrape(int leaves, int busy, Path directory) throws Exception {
     boolean patched = Boolean.getBoolean(Worker.PATCHED);
@@ -60,13 +62,21 @@ final class PrometheusScrape implements Workload {
     for (SimApp app : apps) {
       cluster.preempt(app.liveContainers().get(0));
     }
-    page = cluster.web(patched ? "/ws/v1/cluster/usage/metrics" : "/prom").toURL();
+    page = cluster.web(patched ? "/ws/v1/cluster/usage/metrics" : "/prom");
   }
 
   @Override
   public double round() throws IOException {
     long start = System.nanoTime();
-    try (InputStream in = page.openStream()) {
+    // A bare socket, because Java's HTTP clients take as long to read a page as we do to write it.
+    try (Socket socket = new Socket(page.getHost(), page.getPort())) {
+      socket.getOutputStream().write(
+          ("GET " + page.getPath() + " HTTP/1.0\r\n\r\n").getBytes(StandardCharsets.US_ASCII));
+      InputStream in = socket.getInputStream();
+      String status = new String(in.readNBytes(12), StandardCharsets.US_ASCII);
+      if (!status.endsWith(" 200")) {
+        throw new IOException(page + " answered " + status);
+      }
       IOUtils.copyLarge(in, OutputStream.nullOutputStream(), buffer);
     }
     return (System.nanoTime() - start) / 1000.0;

@@ -31,7 +31,7 @@ record Scenario(String name, String cost, int warmUpRounds, int rounds, Factory 
   }
 
   private static Scenario scrape(String name, int leaves, int busy) {
-    return new Scenario(name, "time per scrape", 60_000 / leaves, 8,
+    return new Scenario(name, "time per scrape", 300_000 / leaves, 15,
         directory -> new PrometheusScrape(leaves, busy, directory));
   }
 

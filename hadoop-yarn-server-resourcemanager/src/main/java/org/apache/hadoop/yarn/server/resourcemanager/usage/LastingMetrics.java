@@ -60,8 +60,7 @@ public final class LastingMetrics {
     sources.forEach((name, source) -> {
       // In a mini cluster, other daemons keep the metrics system up.
       if (metrics.getSource(name) == null) {
-        MetricsSource unannotated = source::getMetrics;
-        metrics.register(name, name, unannotated);
+        metrics.register(name, name, source);
       }
     });
     sources.clear();

@@ -15,7 +15,6 @@ import java.util.function.ToLongFunction;
 
 import org.apache.hadoop.thirdparty.com.google.common.base.CaseFormat;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.export.Scrape.QueueRow;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.export.Scrape.UserRow;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Breakdown;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.DelaySummary;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Outcome;
@@ -59,11 +58,8 @@ final class LedgerFamilies {
     for (QueueMetric metric : QueueMetricList.ALL) {
       if (metric.series() != null) {
         all.add(Family.plain(PREFIX + metric.series(), "queue", metric.description(),
-            (scrape, out) -> {
-              for (QueueRow row : scrape.queues()) {
-                out.sample(row.labels(), metric.unit().inBaseUnit(metric.valueIn(row.totals())));
-              }
-            }));
+            (scrape, out) -> out.samples(scrape.queues(),
+                row -> metric.unit().inBaseUnit(metric.valueIn(row.totals())))));
       }
     }
   }
@@ -89,12 +85,9 @@ final class LedgerFamilies {
 
   private void byUser(WorkMeasure measure) {
     all.add(Family.plain(PREFIX + measure.series("user_preempted"), "queue, user",
-        measure.help(QueueMetricList.PREEMPTED), (scrape, out) -> {
-          for (UserRow row : scrape.users()) {
-            out.sample(row.labels(), row.totals().stream().mapToDouble(totals ->
-                measure.unit().inBaseUnit(measure.of(totals.lost(Outcome.PREEMPTED)))).sum());
-          }
-        }));
+        measure.help(QueueMetricList.PREEMPTED), (scrape, out) ->
+            out.samples(scrape.users(), row -> row.totals().stream().mapToDouble(totals ->
+                measure.unit().inBaseUnit(measure.of(totals.lost(Outcome.PREEMPTED)))).sum())));
   }
 
   private void customResources() {
@@ -123,11 +116,8 @@ final class LedgerFamilies {
 
   private void warnings(String which, String help, ToLongFunction<Breakdown> value) {
     all.add(Family.plain(PREFIX + "preemption_warnings_" + which + "_total", "queue", help,
-        (scrape, out) -> {
-          for (QueueRow row : scrape.queues()) {
-            out.sample(row.labels(), (double) value.applyAsLong(row.breakdown()));
-          }
-        }));
+        (scrape, out) ->
+            out.samples(scrape.queues(), row -> (double) value.applyAsLong(row.breakdown()))));
   }
 
   private void histogram(String name, String help, Function<Totals, DelaySummary> delays) {
@@ -151,9 +141,11 @@ final class LedgerFamilies {
         "Finished stays in each state of applications, attempts and containers", (scrape, out) -> {
           IdentityHashMap<Enum<?>, byte[]> labels = new IdentityHashMap<>();
           for (QueueRow row : scrape.queues()) {
-            for (Breakdown.StateTime time : row.breakdown().states()) {
-              sumAndCount(out, row, labels.computeIfAbsent(time.state(), LedgerFamilies::labelsOf),
-                  time.totalMs(), time.visits());
+            Breakdown times = row.breakdown();
+            for (int i = 0; i < times.states(); i++) {
+              sumAndCount(out, row,
+                  labels.computeIfAbsent(times.state(i), LedgerFamilies::labelsOf),
+                  times.totalMs(i), times.visits(i));
             }
           }
         }));

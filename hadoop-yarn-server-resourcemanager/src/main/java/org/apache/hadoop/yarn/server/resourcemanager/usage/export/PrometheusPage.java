@@ -12,6 +12,8 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
 /** One scrape's page. Its figures are taken first, and no lock is held while it is written. */
 public final class PrometheusPage {
   public static final String CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8";
+  /** The page is written in pieces of this size; smaller ones cost more system calls. */
+  public static final int CHUNK_BYTES = 1 << 18;
 
   static final List<Family> FAMILIES = ImmutableList.<Family>builder()
       .add(Family.plain("yarn_resourcemanager_active", "",

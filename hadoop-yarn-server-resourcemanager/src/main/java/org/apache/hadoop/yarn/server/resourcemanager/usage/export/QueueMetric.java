@@ -60,7 +60,7 @@ final class QueueMetric implements MetricsInfo {
     return home;
   }
 
-  /** What follows "yarn_queue_" in Prometheus; null if a histogram there takes its place. */
+  /** What follows "yarn_queue_" in Prometheus; null if it has no series there. */
   String series() {
     return series;
   }

@@ -32,12 +32,12 @@ final class QueueMetricList {
 
   private List<QueueMetric> declare() {
     work(Outcome.PREEMPTED, "Preempted", Home.STOCK_COUNTER, PREEMPTED);
-    all.add(new QueueMetric("AggregateMemoryMBPreempted", Home.STOCK_COUNTER,
-        "preempted_memory_bytes_total", COUNTER, Unit.MB,
+    all.add(new QueueMetric("AggregateMemoryMBPreempted", Home.STOCK_COUNTER, null,
+        COUNTER, Unit.MB,
         "Memory of preempted containers when they were killed",
         totals -> totals.lost(Outcome.PREEMPTED).amount(Work.MEMORY)));
-    all.add(new QueueMetric("AggregateVcoresPreempted", Home.STOCK_COUNTER,
-        "preempted_vcores_total", COUNTER, Unit.VCORES,
+    all.add(new QueueMetric("AggregateVcoresPreempted", Home.STOCK_COUNTER, null,
+        COUNTER, Unit.VCORES,
         "Vcores of preempted containers when they were killed",
         totals -> totals.lost(Outcome.PREEMPTED).amount(Work.VCORES)));
     all.add(new QueueMetric("AggregateAMContainersPreempted", Home.QUEUE_BEAN,

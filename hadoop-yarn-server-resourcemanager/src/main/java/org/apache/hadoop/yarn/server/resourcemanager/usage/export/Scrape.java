@@ -114,21 +114,16 @@ final class Scrape {
     }
   }
 
-  static final class QueueRow {
-    private final byte[] labels;
+  static final class QueueRow extends TextFormat.Row {
     private final Leaf leaf;
     private final Totals totals;
     private final Breakdown breakdown;
 
     QueueRow(byte[] labels, Leaf leaf, Totals totals, Breakdown breakdown) {
-      this.labels = labels;
+      super(labels);
       this.leaf = leaf;
       this.totals = totals;
       this.breakdown = breakdown;
-    }
-
-    byte[] labels() {
-      return labels;
     }
 
     QueueMetrics metrics() {
@@ -148,21 +143,16 @@ final class Scrape {
     }
   }
 
-  static final class PartitionRow {
-    private final byte[] labels;
+  static final class PartitionRow extends TextFormat.Row {
     private final QueueMetrics metrics;
     private final Resource guarantee;
     private final boolean idle;
 
     PartitionRow(byte[] labels, QueueMetrics metrics, Resource guarantee, Totals totals) {
-      this.labels = labels;
+      super(labels);
       this.metrics = metrics;
       this.guarantee = guarantee;
       idle = totals == null;
-    }
-
-    byte[] labels() {
-      return labels;
     }
 
     QueueMetrics metrics() {
@@ -180,17 +170,12 @@ final class Scrape {
   }
 
   /** One user of a queue, or all of its users past the cap. */
-  static final class UserRow {
-    private final byte[] labels;
+  static final class UserRow extends TextFormat.Row {
     private final List<QueueMetrics> beans = new ArrayList<>(1);
     private final List<Totals> totals = new ArrayList<>(1);
 
     UserRow(byte[] labels) {
-      this.labels = labels;
-    }
-
-    byte[] labels() {
-      return labels;
+      super(labels);
     }
 
     List<QueueMetrics> beans() {

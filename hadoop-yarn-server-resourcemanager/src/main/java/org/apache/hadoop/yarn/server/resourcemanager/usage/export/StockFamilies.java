@@ -8,14 +8,16 @@ import java.util.function.ToLongFunction;
 
 import org.apache.hadoop.metrics2.lib.MutableGaugeLong;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FSQueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.export.Scrape.PartitionRow;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.export.Scrape.QueueRow;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.export.Scrape.UserRow;
 
 /** Declares the Prometheus metrics whose values are the scheduler's own. */
 final class StockFamilies {
   private static final String PREFIX = "yarn_queue_";
   private static final String BY_PARTITION = "queue, partition";
+  /** Fair says "no limit" with this or more. */
+  private static final long NO_VALUE = Integer.MAX_VALUE;
 
   private final List<Family> all = new ArrayList<>();
 
@@ -58,12 +60,13 @@ final class StockFamilies {
     custom("allocated_resource", "Custom resources that containers hold", "AllocatedResource.");
     custom("pending_resource", "Custom resources that are asked for", "PendingResource.");
     scheduler("max_memory_bytes", "The most that the queue may hold in the default partition",
-        "MaxCapacityMB", "MaxShareMB");
+        CSQueueMetrics::getMaxCapacityMB, FSQueueMetrics::getMaxShareMB);
     scheduler("master_memory_bytes", "Memory that application masters hold",
-        "UsedAMResourceMB", "AmResourceUsageMB");
+        CSQueueMetrics::getUsedAMResourceMB, FSQueueMetrics::getAMResourceUsageMB);
     scheduler("master_limit_memory_bytes", "The most that application masters may hold",
-        "AMResourceLimitMB", "MaxAMShareMB");
-    scheduler("fair_share_memory_bytes", "Fair's share of the moment", "FairShareMB");
+        CSQueueMetrics::getAMResourceLimitMB, FSQueueMetrics::getMaxAMShareMB);
+    scheduler("fair_share_memory_bytes", "Fair's share of the moment", capacity -> NO_VALUE,
+        fair -> fair.getFairShare().getMemorySize());
   }
 
   private void applications() {
@@ -91,21 +94,14 @@ final class StockFamilies {
   }
 
   private void everyLeaf(String name, String help, Unit unit, ToLongFunction<PartitionRow> value) {
-    all.add(Family.plain(PREFIX + name, BY_PARTITION, help, (scrape, out) -> {
-      for (PartitionRow row : scrape.partitions()) {
-        out.sample(row.labels(), unit.inBaseUnit(value.applyAsLong(row)));
-      }
-    }));
+    all.add(Family.plain(PREFIX + name, BY_PARTITION, help, (scrape, out) ->
+        out.samples(scrape.partitions(), row -> unit.inBaseUnit(value.applyAsLong(row)))));
   }
 
   private void partition(String name, String help, Unit unit, ToLongFunction<QueueMetrics> value) {
-    all.add(Family.plain(PREFIX + name, BY_PARTITION, help, (scrape, out) -> {
-      for (PartitionRow row : scrape.partitions()) {
-        if (!row.isIdle()) {
-          out.sample(row.labels(), unit.inBaseUnit(value.applyAsLong(row.metrics())));
-        }
-      }
-    }));
+    all.add(Family.plain(PREFIX + name, BY_PARTITION, help, (scrape, out) ->
+        out.samples(scrape.partitions(), row ->
+            row.isIdle() ? Double.NaN : unit.inBaseUnit(value.applyAsLong(row.metrics())))));
   }
 
   private void custom(String name, String help, String attributePrefix) {
@@ -123,34 +119,28 @@ final class StockFamilies {
     }));
   }
 
-  /** From whichever of the attributes the scheduler has. Fair's "no limit" gives no series. */
-  private void scheduler(String name, String help, String... attributes) {
-    all.add(Family.plain(PREFIX + name, "queue", help, (scrape, out) -> {
-      for (QueueRow row : scrape.queues()) {
-        for (String attribute : attributes) {
-          MutableGaugeLong gauge =
-              row.isDeleted() ? null : row.metrics().getUsage().gauge(attribute);
-          if (gauge != null && gauge.value() < Integer.MAX_VALUE) {
-            out.sample(row.labels(), Unit.MB.inBaseUnit(gauge.value()));
+  private void scheduler(String name, String help, ToLongFunction<CSQueueMetrics> capacity,
+      ToLongFunction<FSQueueMetrics> fair) {
+    all.add(Family.plain(PREFIX + name, "queue", help, (scrape, out) ->
+        out.samples(scrape.queues(), row -> {
+          long mb = NO_VALUE;
+          if (row.metrics() instanceof CSQueueMetrics) {
+            mb = capacity.applyAsLong((CSQueueMetrics) row.metrics());
+          } else if (row.metrics() instanceof FSQueueMetrics) {
+            mb = fair.applyAsLong((FSQueueMetrics) row.metrics());
           }
-        }
-      }
-    }));
+          return mb >= NO_VALUE || row.isDeleted() ? Double.NaN : Unit.MB.inBaseUnit(mb);
+        })));
   }
 
   private void queue(String name, String help, ToLongFunction<QueueMetrics> value) {
-    all.add(Family.plain(PREFIX + name, "queue", help, (scrape, out) -> {
-      for (QueueRow row : scrape.queues()) {
-        out.sample(row.labels(), (double) value.applyAsLong(row.metrics()));
-      }
-    }));
+    all.add(Family.plain(PREFIX + name, "queue", help, (scrape, out) ->
+        out.samples(scrape.queues(), row -> (double) value.applyAsLong(row.metrics()))));
   }
 
   private void user(String name, String help, Unit unit, ToLongFunction<QueueMetrics> value) {
-    all.add(Family.plain(PREFIX + "user_" + name, "queue, user", help, (scrape, out) -> {
-      for (UserRow row : scrape.users()) {
-        out.sample(row.labels(), unit.inBaseUnit(row.beans().stream().mapToLong(value).sum()));
-      }
-    }));
+    all.add(Family.plain(PREFIX + "user_" + name, "queue, user", help, (scrape, out) ->
+        out.samples(scrape.users(),
+            row -> unit.inBaseUnit(row.beans().stream().mapToLong(value).sum()))));
   }
 }

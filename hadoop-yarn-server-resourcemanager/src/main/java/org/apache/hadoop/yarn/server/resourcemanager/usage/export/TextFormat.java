@@ -6,21 +6,35 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /**
  * Writes Prometheus's text format, version 0.0.4. A large page has half a million lines, so names
  * and labels are encoded once and copied as bytes. For one thread.
  */
 final class TextFormat {
+  /** What a series is about. */
+  abstract static class Row {
+    private final byte[] labels;
+
+    Row(byte[] labels) {
+      this.labels = labels;
+    }
+
+    final byte[] labels() {
+      return labels;
+    }
+  }
+
   static final byte[] NONE = {};
 
-  private static final int BUFFER_BYTES = 1 << 16;
   /** A line's number, punctuation and end. */
   private static final int LINE_SLACK = 48;
   private static final double MAX_FIXED_POINT = 1e15;
 
   private final OutputStream out;
-  private byte[] buffer = new byte[BUFFER_BYTES];
+  private byte[] buffer = new byte[PrometheusPage.CHUNK_BYTES];
   private int size;
   /** Held back until the family's first sample, so that an empty family takes no lines. */
   private byte[] header;
@@ -51,6 +65,22 @@ final class TextFormat {
     name = bytes(familyName);
     header = bytes(
         "# HELP " + familyName + " " + help + ".\n# TYPE " + familyName + " " + type + "\n");
+  }
+
+  /**
+   * One sample for each row, unless its value is NaN. The values are fetched first, in a loop that
+   * is tight enough for their cache misses to overlap.
+   */
+  <R extends Row> void samples(List<R> rows, ToDoubleFunction<R> value) throws IOException {
+    double[] values = new double[rows.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = value.applyAsDouble(rows.get(i));
+    }
+    for (int i = 0; i < values.length; i++) {
+      if (!Double.isNaN(values[i])) {
+        sample(rows.get(i).labels(), values[i]);
+      }
+    }
   }
 
   void sample(byte[] labels, double value) throws IOException {
@@ -92,6 +122,10 @@ final class TextFormat {
       return;
     }
     long whole = (long) value;
+    if (whole < 10 && whole == value) {
+      buffer[size++] = (byte) ('0' + whole);
+      return;
+    }
     long thousandths = whole == value ? 0 : Math.round((value - whole) * 1000);
     appendDigits(whole + thousandths / 1000);
     if (thousandths % 1000 != 0) {
@@ -104,7 +138,7 @@ final class TextFormat {
 
   private void appendDigits(long number) {
     int digits = 1;
-    for (long rest = number; rest >= 10; rest /= 10) {
+    for (long limit = 10; limit <= number; limit *= 10) {
       digits++;
     }
     size += digits;

@@ -2,17 +2,18 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.LinkedHashMap;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
 
 /** A leaf queue's detail, which is not rolled up. Outside this package it is a read-only copy. */
 public final class Breakdown {
-  private final Map<Reason, Work> preempted = new LinkedHashMap<>(2);
-  /** Few, and compared by identity, so a search beats a map. */
-  private final List<StateTime> states = new ArrayList<>(0);
+  private final Map<Reason, Work> preempted = new HashMap<>(2);
+  /** Few, and compared by identity, so a search beats a map. Replaced, never changed. */
+  private Enum<?>[] states = {};
+  /** For state i, its finished visits at 2i and their milliseconds at 2i + 1. */
+  private long[] stays = {};
   private long warningsIssued;
   private long warningsWithdrawn;
 
@@ -21,8 +22,21 @@ public final class Breakdown {
     return Collections.unmodifiableMap(preempted);
   }
 
-  public List<StateTime> states() {
-    return Collections.unmodifiableList(states);
+  /** How many states have been visited; they are numbered from 0. */
+  public int states() {
+    return states.length;
+  }
+
+  public Enum<?> state(int number) {
+    return states[number];
+  }
+
+  public long visits(int state) {
+    return stays[2 * state];
+  }
+
+  public long totalMs(int state) {
+    return stays[2 * state + 1];
   }
 
   public long warningsIssued() {
@@ -46,47 +60,26 @@ public final class Breakdown {
   }
 
   void addStateTime(Enum<?> state, long ms) {
-    for (int i = 0; i < states.size(); i++) {
-      if (states.get(i).state == state) {
-        states.get(i).visits++;
-        states.get(i).totalMs += ms;
-        return;
-      }
+    int number = 0;
+    while (number < states.length && states[number] != state) {
+      number++;
     }
-    states.add(new StateTime(state, 1, ms));
+    if (number == states.length) {
+      states = Arrays.copyOf(states, number + 1);
+      states[number] = state;
+      stays = Arrays.copyOf(stays, 2 * states.length);
+    }
+    stays[2 * number]++;
+    stays[2 * number + 1] += ms;
   }
 
   Breakdown copy() {
     Breakdown copy = new Breakdown();
     preempted.forEach((reason, work) -> copy.preempted.put(reason, work.copy()));
-    states.forEach(time -> copy.states.add(new StateTime(time.state, time.visits, time.totalMs)));
+    copy.states = states;
+    copy.stays = stays.clone();
     copy.warningsIssued = warningsIssued;
     copy.warningsWithdrawn = warningsWithdrawn;
     return copy;
-  }
-
-  /** The finished visits to one state of one kind of state machine. */
-  public static final class StateTime {
-    private final Enum<?> state;
-    private long visits;
-    private long totalMs;
-
-    private StateTime(Enum<?> state, long visits, long totalMs) {
-      this.state = state;
-      this.visits = visits;
-      this.totalMs = totalMs;
-    }
-
-    public Enum<?> state() {
-      return state;
-    }
-
-    public long visits() {
-      return visits;
-    }
-
-    public long totalMs() {
-      return totalMs;
-    }
   }
 }

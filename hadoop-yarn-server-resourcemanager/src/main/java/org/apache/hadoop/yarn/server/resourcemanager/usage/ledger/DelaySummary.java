@@ -8,7 +8,7 @@ import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableList;
 public final class DelaySummary {
   /** Upper bounds of the buckets that cover all time. They are few, as each is a series. */
   public static final ImmutableList<Long> BOUNDS_MS =
-      ImmutableList.of(100L, 1000L, 5000L, 15_000L, 60_000L, 300_000L, 900_000L, 3_600_000L);
+      ImmutableList.of(1000L, 5000L, 15_000L, 60_000L, 300_000L, 1_800_000L);
 
   private final long[] countsUpTo = new long[BOUNDS_MS.size() + 1];
   private final long totalMs;

@@ -70,6 +70,9 @@ final class QueueNode {
   }
 
   Account find(String user, String partition) {
+    if (user == null && partition == null) {
+      return whole;
+    }
     Map<String, Account> byPartition = accounts.get(user);
     return byPartition == null ? null : byPartition.get(partition);
   }

@@ -68,6 +68,6 @@ public final class Reason {
 
   @Override
   public int hashCode() {
-    return Objects.hash(cause, beneficiary, inferred);
+    return Objects.hashCode(beneficiary) * 31 + cause.hashCode();
   }
 }

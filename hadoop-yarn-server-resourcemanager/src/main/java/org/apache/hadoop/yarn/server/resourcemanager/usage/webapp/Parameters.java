@@ -2,17 +2,21 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.webapp;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import javax.ws.rs.core.UriInfo;
+import javax.servlet.http.HttpServletRequest;
 
 import org.apache.hadoop.yarn.server.resourcemanager.usage.SettingReader;
+import org.apache.http.NameValuePair;
+import org.apache.http.client.utils.URLEncodedUtils;
 
 /** A request's query. Names are matched in any letter case; a bad value is a refusal. */
 final class Parameters {
@@ -21,10 +25,13 @@ final class Parameters {
 
   private final Map<String, List<String>> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-  /** From JAX-RS, since Hadoop's servlet filter HTML-escapes the request's own parameters. */
-  Parameters(UriInfo uri) {
-    uri.getQueryParameters().forEach((name, given) ->
-        values.computeIfAbsent(name, unused -> new ArrayList<>()).addAll(given));
+  /** From the raw query, since Hadoop's servlet filter HTML-escapes the request's parameters. */
+  Parameters(HttpServletRequest request) {
+    String query = Objects.toString(request.getQueryString(), "");
+    for (NameValuePair pair : URLEncodedUtils.parse(query, StandardCharsets.UTF_8, '&')) {
+      values.computeIfAbsent(pair.getName(), unused -> new ArrayList<>())
+          .add(Objects.toString(pair.getValue(), ""));
+    }
   }
 
   /** Null if it is absent or empty. */

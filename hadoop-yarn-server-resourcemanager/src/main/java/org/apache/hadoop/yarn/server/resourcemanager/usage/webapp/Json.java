@@ -1,0 +1,30 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage.webapp;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import javax.ws.rs.core.Response;
+import javax.ws.rs.core.StreamingOutput;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+
+/** Answers as bytes, so that they do not depend on which JSON provider a Hadoop version has. */
+final class Json {
+  static final String CONTENT_TYPE = "application/json; charset=utf-8";
+
+  private static final ObjectMapper MAPPER = new ObjectMapper();
+
+  private Json() {
+  }
+
+  static void write(JsonNode tree, OutputStream out) throws IOException {
+    MAPPER.writeValue(out, tree);
+  }
+
+  static Response response(Response.Status status, JsonNode tree) {
+    StreamingOutput body = out -> write(tree, out);
+    return Response.status(status).entity(body).header("Content-Type", CONTENT_TYPE).build();
+  }
+}
