@@ -13,6 +13,11 @@
   <name>YARN queue usage: overlay and exported patches</name>
   <description>Assembles what we ship, then tests it as a user would run it.</description>
 
+  <properties>
+    <!-- It needs HDFS's test jar, which only the integration profile fetches. -->
+    <integration.excluded>**/HdfsIT.java</integration.excluded>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>yarn.usage</groupId>
@@ -54,7 +59,12 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
-          <execution><goals><goal>testCompile</goal></goals></execution>
+          <execution>
+            <goals><goal>testCompile</goal></goals>
+            <configuration>
+              <testExcludes><testExclude>${integration.excluded}</testExclude></testExcludes>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -73,6 +83,40 @@
   <profiles>
     <profile>
       <id>integration</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-hdfs</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-hdfs</artifactId>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-common</artifactId>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <!-- MiniDFSCluster refers to these. -->
+        <dependency>
+          <groupId>org.junit.jupiter</groupId>
+          <artifactId>junit-jupiter-api</artifactId>
+          <version>5.13.3</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.mockito</groupId>
+          <artifactId>mockito-core</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <properties>
+        <integration.excluded>none</integration.excluded>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -97,6 +141,14 @@
           </plugin>
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
+            <dependencies>
+              <!-- JUnit 5's API on the class path would make Surefire look for its tests. -->
+              <dependency>
+                <groupId>org.apache.maven.surefire</groupId>
+                <artifactId>surefire-junit4</artifactId>
+                <version>3.5.3</version>
+              </dependency>
+            </dependencies>
             <executions>
               <execution>
                 <id>shipped</id>

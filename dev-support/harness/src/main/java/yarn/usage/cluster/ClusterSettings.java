@@ -26,6 +26,8 @@ import org.apache.hadoop.yarn.util.resource.DominantResourceCalculator;
 
 /** One description of a cluster's queues, turned into the settings of whichever scheduler. */
 public final class ClusterSettings {
+  public static final String HISTORY = "yarn.resourcemanager.usage.history.";
+
   private static final String CAPACITY = "yarn.scheduler.capacity.";
   private static final String FAIR = "yarn.scheduler.fair.";
   private static final String POLICY = "yarn.resourcemanager.monitor.capacity.preemption.";
@@ -120,6 +122,7 @@ public final class ClusterSettings {
   public Configuration build(Path directory) throws IOException {
     Configuration conf = new Configuration(false);
     conf.set("hadoop.tmp.dir", directory.toString());
+    conf.set(HISTORY + "directory", directory.resolve("history").toUri().toString());
     conf.set(YarnConfiguration.FS_RM_STATE_STORE_URI, directory.resolve("state").toUri() + "");
     conf.set(YarnConfiguration.FS_NODE_LABELS_STORE_ROOT_DIR,
         directory.resolve("labels").toUri() + "");

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Random;
 import java.util.concurrent.Callable;
 
 import org.apache.hadoop.util.Time;
@@ -85,13 +86,16 @@ public final class Demo {
   private void keepRunning() throws Exception {
     System.out.println("\nResourceManager  " + cluster.web("/cluster")
         + "\nJMX              " + cluster.web("/jmx?qry=Hadoop:name=QueueMetrics,*")
-        + (options.isStock() ? "" : "\nPrometheus       " + cluster.web(USAGE + "metrics")
+        + (options.isStock() ? "" : "\nQueue usage      " + cluster.web("/cluster/usage?from=-1h")
+            + "\nPrometheus       " + cluster.web(USAGE + "metrics")
             + "\nWho waits        " + cluster.web(USAGE + "waiting")
             + "\nPreemptions      " + cluster.web(USAGE + "preemptions"))
         + "\nLogs             " + options.directory() + "\nPress Ctrl-C to stop.");
+    Random random = new Random();
     while (true) {
-      heartbeat();
-      Thread.sleep(500);
+      runFor(2 + random.nextInt(6));
+      Tenant tenant = tenants.get(random.nextInt(tenants.size()));
+      tenant.aimFor(random.nextInt(tenant.queue().equals(ADHOC) ? 3 : DemoCluster.NODE_GB));
     }
   }
 

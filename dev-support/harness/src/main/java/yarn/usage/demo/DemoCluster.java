@@ -43,6 +43,11 @@ final class DemoCluster {
         .set(YarnConfiguration.RM_NM_HEARTBEAT_INTERVAL_MS, 200)
         .set(YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, 200)
         .set("ipc.client.connect.retry.interval", 200)
+        // Fine enough for the page to have something to draw within a minute.
+        .set(ClusterSettings.HISTORY + "flush-interval", "5s")
+        .set(ClusterSettings.HISTORY + "fine-step", "5s")
+        .set("yarn.resourcemanager.usage.price.memory-gb-hour", "0.40")
+        .set("yarn.resourcemanager.usage.price.vcore-hour", "1.20")
         .set(YarnConfiguration.NM_ADDRESS, Loopback.HOST + ":0")
         .set(YarnConfiguration.NM_LOCALIZER_ADDRESS, Loopback.HOST + ":0")
         .set(YarnConfiguration.NM_WEBAPP_ADDRESS, Loopback.freeAddress())

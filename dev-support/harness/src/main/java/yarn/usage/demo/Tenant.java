@@ -96,6 +96,20 @@ final class Tenant {
     }
   }
 
+  /** Asks for more, or withdraws requests and then releases containers. */
+  void aimFor(int containers) {
+    ask(containers - running() - unserved.size());
+    while (running() + unserved.size() > containers) {
+      if (unserved.isEmpty()) {
+        ContainerId surplus = startedAt.keySet().iterator().next();
+        startedAt.remove(surplus);
+        scheduler.releaseAssignedContainer(surplus);
+      } else {
+        scheduler.removeContainerRequest(unserved.removeLast());
+      }
+    }
+  }
+
   void heartbeat() throws Exception {
     AllocateResponse response = scheduler.allocate(0);
     long now = Time.monotonicNow();
@@ -125,7 +139,7 @@ final class Tenant {
       client.start();
       ApplicationSubmissionContext app =
           client.createApplication().getApplicationSubmissionContext();
-      app.setApplicationName("demo");
+      app.setApplicationName(queue.substring(queue.lastIndexOf('.') + 1) + " job");
       app.setQueue(queue);
       app.setUnmanagedAM(true);
       app.setAMContainerSpec(Records.newRecord(ContainerLaunchContext.class));

@@ -165,9 +165,26 @@ public final class SimCluster implements AutoCloseable {
 
   /** Nodes register again with their containers; masters must do so themselves. */
   public void restart() throws Exception {
+    restart(() -> { });
+  }
+
+  public void restart(Runnable whileDown) throws Exception {
     close();
+    whileDown.run();
     start();
     registerNodes();
+  }
+
+  /**
+   * Another ResourceManager takes over the state store and the nodes, while this one still thinks
+   * that it is active. The caller stops the one that is returned.
+   */
+  public ResourceManager depose() throws Exception {
+    ResourceManager deposed = rm;
+    settings.build(directory).forEach(entry -> conf.set(entry.getKey(), entry.getValue()));
+    start();
+    registerNodes();
+    return deposed;
   }
 
   public void becomeStandby() throws IOException {

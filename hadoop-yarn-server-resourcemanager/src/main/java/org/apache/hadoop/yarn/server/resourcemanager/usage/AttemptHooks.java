@@ -2,6 +2,7 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 
@@ -12,6 +13,7 @@ import org.apache.hadoop.yarn.api.records.RejectedSchedulingRequest;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.api.records.ResourceSizing;
 import org.apache.hadoop.yarn.api.records.SchedulingRequest;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.PendingAsk;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.PendingAskUpdateResult;
@@ -40,8 +42,11 @@ public final class AttemptHooks {
     return entry;
   }
 
-  public void moved(Queue queue) {
-    guard.run(() -> entry.moveTo(QueueDirectory.pathOf(queue)));
+  public void moved(Queue queue, Collection<RMContainer> containers) {
+    guard.run(() -> {
+      entry.moveTo(QueueDirectory.pathOf(queue));
+      containers.forEach(container -> UsageHooks.of(container).relocated());
+    });
   }
 
   public void stopped() {

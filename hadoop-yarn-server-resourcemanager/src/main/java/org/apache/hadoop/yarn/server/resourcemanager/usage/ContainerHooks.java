@@ -52,10 +52,23 @@ public final class ContainerHooks
     this.hooks = hooks;
   }
 
+  /** An opportunistic container is on its node before it is allocated, and any other after. */
   public void placedOn(SchedulerNode host) {
-    if (entry != null) {
-      node = host;
+    node = host;
+    relocated();
+  }
+
+  /** Its application has moved to another queue, or its node to another partition. */
+  public void relocated() {
+    SchedulerNode host = node;
+    if (host != null) {
+      ifOpen((open, owner) -> open.charge(owner, host.getPartition()));
     }
+  }
+
+  /** Its application has left the scheduler, which will never report its end. */
+  public void abandoned() {
+    ifOpen((open, owner) -> open.end(owner, Role.WORKER, End.OTHERWISE));
   }
 
   /** An increase, decrease, promotion or demotion has taken effect; none is a transition. */
@@ -104,7 +117,7 @@ public final class ContainerHooks
     });
   }
 
-  /** Null unless the container is live. */
+  /** Null before it is on a node, and after its end. */
   SchedulerNode node() {
     return node;
   }
@@ -157,6 +170,7 @@ public final class ContainerHooks
       timer = new StateTimer<>(hooks, application, allocatedTo, opened.allocatedAt());
       entry = opened;
     }
+    relocated();
   }
 
   private static Route routeOf(RMContainerImpl container, RMContainerEventType event) {
@@ -176,18 +190,13 @@ public final class ContainerHooks
   private void close(ContainerEntry open, RMContainerImpl container,
       RMContainerFinishedEvent event) {
     End end = endOf(event.getType(), event.getRemoteContainerStatus());
-    if (end == null) {
-      return;
-    }
-    Loss loss = open.end(hooks.currentAttempt(application, allocatedTo),
-        Values.partition(node == null ? null : node.getPartition()),
-        container.isAMContainer() ? Role.MASTER : Role.WORKER, end);
-    if (end == End.PREEMPTED || end == End.BY_NODE_MANAGER) {
+    Role role = end != End.OTHERWISE && container.isAMContainer() ? Role.MASTER : Role.WORKER;
+    Loss loss = open.end(hooks.currentAttempt(application, allocatedTo), role, end);
+    if (loss != null && (end == End.PREEMPTED || end == End.BY_NODE_MANAGER)) {
       hooks.state().preemptions().add(container.getContainerId(), container.getNodeId(), loss);
     }
   }
 
-  /** Null for an end that has nothing to do with preemption. */
   private static End endOf(RMContainerEventType event, ContainerStatus status) {
     if (event == RMContainerEventType.RELEASED) {
       return End.BY_MASTER;
@@ -198,13 +207,13 @@ public final class ContainerHooks
         return End.PREEMPTED;
       }
       return SchedulerUtils.COMPLETED_APPLICATION.equals(status.getDiagnostics())
-          ? End.WITH_ATTEMPT : null;
+          ? End.WITH_ATTEMPT : End.OTHERWISE;
     }
     if (exit == ContainerExitStatus.PREEMPTED
         || exit == ContainerExitStatus.KILLED_BY_CONTAINER_SCHEDULER) {
       return End.BY_NODE_MANAGER;
     }
     // MapReduce gives a container up by stopping it on its node.
-    return exit == ContainerExitStatus.KILLED_BY_APPMASTER ? End.BY_MASTER : null;
+    return exit == ContainerExitStatus.KILLED_BY_APPMASTER ? End.BY_MASTER : End.OTHERWISE;
   }
 }

@@ -14,8 +14,9 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ResourceScheduler
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.policies.DominantResourceFairnessPolicy;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Guarantee;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Guarantee.Basis;
 import org.apache.hadoop.yarn.util.resource.DominantResourceCalculator;
-import org.apache.hadoop.yarn.util.resource.Resources;
 
 /**
  * What a leaf queue is promised, by partition: Capacity's configured share, or Fair's steady share.
@@ -26,45 +27,46 @@ final class Guarantees {
   private Guarantees() {
   }
 
-  static Map<String, Resource> of(CSQueue queue, RMContext context) {
+  static Map<String, Guarantee> of(CSQueue queue, RMContext context) {
     ResourceScheduler scheduler = context.getScheduler();
-    RMNodeLabelsManager labels = context.getNodeLabelManager();
-    Map<String, Resource> shares = new HashMap<>(2);
+    Map<String, Guarantee> shares = new HashMap<>(2);
     for (String partition : Sets.union(Collections.singleton(RMNodeLabelsManager.NO_LABEL),
         queue.getQueueCapacities().getExistingNodeLabels())) {
       Resource share = queue.getEffectiveCapacity(partition);
-      if (!(scheduler.getResourceCalculator() instanceof DominantResourceCalculator)) {
-        share = byMemory(
-            share, labels.getResourceByLabel(partition, scheduler.getClusterResource()));
-      }
       if (partition.isEmpty() || share.getMemorySize() > 0) {
-        shares.put(partition, share);
+        shares.put(partition,
+            scheduler.getResourceCalculator() instanceof DominantResourceCalculator
+            ? whole(share) : byMemory(share, context.getNodeLabelManager()
+                .getResourceByLabel(partition, scheduler.getClusterResource())));
       }
     }
     return shares;
   }
 
-  static Map<String, Resource> of(FSQueue queue, RMContext context) {
-    Resource share = Resources.clone(queue.getSteadyFairShare());
+  static Map<String, Guarantee> of(FSQueue queue, RMContext context) {
+    boolean vcoresShared = true;
     for (FSQueue above = queue.getParent(); above != null; above = above.getParent()) {
-      if (!(above.getPolicy() instanceof DominantResourceFairnessPolicy)) {
-        share = byMemory(share, context.getScheduler().getClusterResource());
-        break;
-      }
+      vcoresShared &= above.getPolicy() instanceof DominantResourceFairnessPolicy;
     }
-    return Collections.singletonMap(RMNodeLabelsManager.NO_LABEL, share);
+    Resource share = queue.getSteadyFairShare();
+    return Collections.singletonMap(RMNodeLabelsManager.NO_LABEL,
+        vcoresShared ? whole(share) : byMemory(share, context.getScheduler().getClusterResource()));
   }
 
   /** For a scheduler with one queue. */
-  static Map<String, Resource> ofAll(RMContext context) {
-    return Collections.singletonMap(
-        RMNodeLabelsManager.NO_LABEL, Resources.clone(context.getScheduler().getClusterResource()));
+  static Map<String, Guarantee> ofAll(RMContext context) {
+    Resource all = context.getScheduler().getClusterResource();
+    return Collections.singletonMap(RMNodeLabelsManager.NO_LABEL, byMemory(all, all));
   }
 
-  private static Resource byMemory(Resource share, Resource all) {
+  private static Guarantee whole(Resource share) {
+    return new Guarantee(share.getMemorySize(), share.getVirtualCores(), Basis.MEMORY_AND_VCORES);
+  }
+
+  private static Guarantee byMemory(Resource share, Resource all) {
     double fraction =
         all.getMemorySize() == 0 ? 0 : (double) share.getMemorySize() / all.getMemorySize();
-    return Resource.newInstance(
-        share.getMemorySize(), (int) Math.round(fraction * all.getVirtualCores()));
+    return new Guarantee(
+        share.getMemorySize(), Math.round(fraction * all.getVirtualCores()), Basis.MEMORY);
   }
 }

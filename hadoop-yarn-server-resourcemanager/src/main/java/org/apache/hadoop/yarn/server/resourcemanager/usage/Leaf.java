@@ -5,17 +5,17 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage;
 import java.util.Collections;
 import java.util.Map;
 
-import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Guarantee;
 
 /** A leaf queue as the {@link QueueDirectory} last saw it. Immutable. */
 public final class Leaf {
   private final String path;
   private final QueueMetrics metrics;
-  private final Map<String, Resource> guarantees;
+  private final Map<String, Guarantee> guarantees;
   private final long listedAtNanos;
 
-  Leaf(String path, QueueMetrics metrics, Map<String, Resource> guarantees, long listedAtNanos) {
+  Leaf(String path, QueueMetrics metrics, Map<String, Guarantee> guarantees, long listedAtNanos) {
     this.path = path;
     this.metrics = metrics;
     this.guarantees = guarantees;
@@ -31,7 +31,7 @@ public final class Leaf {
   }
 
   /** By partition: the default one, and each in which the queue has a share. None if deleted. */
-  public Map<String, Resource> guarantees() {
+  public Map<String, Guarantee> guarantees() {
     return guarantees;
   }
 

@@ -7,28 +7,36 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 import org.apache.hadoop.thirdparty.com.google.common.collect.MapMaker;
+import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fifo.FifoScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Cause;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Reason;
 import org.apache.hadoop.yarn.util.resource.Resources;
 
 /** Follows the warnings on nodes that were shrunk below what runs on them. Thread-safe. */
 public final class OvercommitHooks {
+  private final RMContext context;
   private final HookGuard guard;
   /** Weak, so that a lost node takes its entry along. */
   private final Map<SchedulerNode, Set<ContainerHooks>> warned =
       new MapMaker().weakKeys().makeMap();
   private volatile boolean everWarned;
 
-  OvercommitHooks(HookGuard guard) {
+  OvercommitHooks(RMContext context, HookGuard guard) {
+    this.context = context;
     this.guard = guard;
   }
 
   /** The scheduler is about to warn the container's master, or to kill it. */
   public void chosen(SchedulerNode node, RMContainer container, SchedulerEventType signal) {
     guard.run(() -> {
+      // Fifo sends itself these signals, and then ignores them.
+      if (context.getScheduler() instanceof FifoScheduler) {
+        return;
+      }
       ContainerHooks hooks = UsageHooks.of(container);
       hooks.explain(Reason.of(Cause.NODE_OVERCOMMIT));
       if (signal == SchedulerEventType.MARK_CONTAINER_FOR_PREEMPTION) {
@@ -47,7 +55,8 @@ public final class OvercommitHooks {
     if (everWarned) {
       guard.run(() -> {
         if (warned.containsKey(node)
-            && Resources.fitsIn(Resources.none(), node.getUnallocatedResource())) {
+            && Resources.fitsIn(context.getScheduler().getResourceCalculator(), Resources.none(),
+                node.getUnallocatedResource())) {
           warned.remove(node).forEach(
               container -> container.withdrawWarningIf(cause -> cause == Cause.NODE_OVERCOMMIT));
         }

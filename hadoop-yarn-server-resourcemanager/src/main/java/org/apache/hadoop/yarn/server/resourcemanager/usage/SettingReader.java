@@ -3,11 +3,11 @@
 package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -19,12 +19,14 @@ import org.apache.hadoop.thirdparty.com.google.common.primitives.Ints;
 /** Parses settings as people type them. A bad one is named, with its value and what is allowed. */
 public final class SettingReader {
   private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) *([a-z]+)");
-  private static final Map<String, ChronoUnit> UNITS = ImmutableMap.of(
-      "ms|millis|milliseconds?", ChronoUnit.MILLIS,
-      "s|secs?|seconds?", ChronoUnit.SECONDS,
-      "m|mins?|minutes?", ChronoUnit.MINUTES,
-      "h|hrs?|hours?", ChronoUnit.HOURS,
-      "d|days?", ChronoUnit.DAYS);
+  private static final Map<String, Duration> UNITS = ImmutableMap.<String, Duration>builder()
+      .put("ms|millis|milliseconds?", Duration.ofMillis(1))
+      .put("s|secs?|seconds?", Duration.ofSeconds(1))
+      .put("m|mins?|minutes?", Duration.ofMinutes(1))
+      .put("h|hrs?|hours?", Duration.ofHours(1))
+      .put("d|days?", Duration.ofDays(1))
+      .put("w|weeks?", Duration.ofDays(7))
+      .build();
 
   private final String prefix;
   private final UnaryOperator<String> source;
@@ -44,7 +46,7 @@ public final class SettingReader {
   public Duration duration(String key, Duration fallback, String min, String max) {
     return read(key, fallback,
         "a whole number with a unit (ms, s, m, h or d), from " + min + " to " + max,
-        text -> within(parseDuration(text), parseDuration(min), parseDuration(max)));
+        text -> parseDuration(text, min, max));
   }
 
   public int number(String key, int fallback, int min, int max) {
@@ -54,40 +56,67 @@ public final class SettingReader {
 
   /** Off unless set. */
   public boolean flag(String key) {
-    return read(key, false, "true or false", ImmutableMap.of("true", true, "false", false)::get);
+    return flag(key, false);
+  }
+
+  public boolean flag(String key, boolean fallback) {
+    return read(key, fallback, "true or false",
+        text -> ImmutableMap.of("true", true, "false", false).get(lowerCase(text)));
   }
 
   /** One of an enum's constants; a dash or a space may stand for an underscore. */
   public <T extends Enum<T>> T choice(String key, Class<T> type, T fallback) {
     Map<String, T> choices = new LinkedHashMap<>();
-    EnumSet.allOf(type).forEach(one -> choices.put(one.name().toLowerCase(Locale.ROOT), one));
+    EnumSet.allOf(type).forEach(one -> choices.put(lowerCase(one.name()), one));
     return read(key, fallback, "one of " + String.join(", ", choices.keySet()),
-        text -> choices.get(text.replaceAll("[- ]", "_")));
+        text -> choices.get(lowerCase(text).replaceAll("[- ]", "_")));
   }
 
-  private <T> T read(String key, T fallback, String allowed, Function<String, T> parser) {
+  /** The parser gets the trimmed text, and refuses it by returning null or by throwing. */
+  public <T> T read(String key, T fallback, String allowed, Function<String, T> parser) {
     String text = source.apply(key);
     if (text == null || text.trim().isEmpty()) {
       return fallback;
     }
-    T value = parser.apply(text.trim().toLowerCase(Locale.ROOT));
-    if (value == null) {
+    try {
+      return Objects.requireNonNull(parser.apply(text.trim()));
+    } catch (RuntimeException e) {
       throw new IllegalArgumentException(
-          prefix + key + " is \"" + text + "\", but must be " + allowed);
+          prefix + key + " is \"" + text + "\", but must be " + allowed, e);
     }
-    return value;
+  }
+
+  /** Null unless it is a duration within those limits. */
+  public static Duration parseDuration(String text, String min, String max) {
+    return within(parseDuration(text), parseDuration(min), parseDuration(max));
+  }
+
+  /** In the largest unit that divides it, as it could be typed. */
+  public static String format(Duration duration) {
+    String text = "";
+    for (Map.Entry<String, Duration> unit : UNITS.entrySet()) {
+      if (duration.toMillis() % unit.getValue().toMillis() == 0) {
+        text = duration.toMillis() / unit.getValue().toMillis()
+            + unit.getKey().substring(0, unit.getKey().indexOf('|'));
+      }
+    }
+    return text;
   }
 
   private static Duration parseDuration(String text) {
-    Matcher parts = DURATION.matcher(text);
+    Matcher parts = DURATION.matcher(lowerCase(text).trim());
     if (parts.matches()) {
-      for (Map.Entry<String, ChronoUnit> unit : UNITS.entrySet()) {
+      for (Map.Entry<String, Duration> unit : UNITS.entrySet()) {
         if (parts.group(2).matches(unit.getKey())) {
-          return Duration.of(Long.parseLong(parts.group(1)), unit.getValue());
+          return unit.getValue().multipliedBy(Long.parseLong(parts.group(1)));
         }
       }
     }
     return null;
+  }
+
+  private static String lowerCase(String text) {
+    return text.toLowerCase(Locale.ROOT);
   }
 
   private static <T extends Comparable<T>> T within(T value, T min, T max) {

@@ -23,6 +23,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AppSchedulingInfo
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplication;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptEntry;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo.UserTotals;
@@ -51,7 +52,7 @@ public final class UsageHooks {
     this.context = context;
     this.state = state;
     this.guard = guard;
-    overcommit = new OvercommitHooks(guard);
+    overcommit = new OvercommitHooks(context, guard);
   }
 
   public static UsageHooks of(RMContext context) {
@@ -72,6 +73,17 @@ public final class UsageHooks {
     ContainerHooks hooks =
         container instanceof RMContainerImpl ? ((RMContainerImpl) container).getUsage() : null;
     return hooks == null ? ContainerHooks.OFF : hooks;
+  }
+
+  public static void relabelled(SchedulerNode node) {
+    node.getCopiedListOfRunningContainers().forEach(container -> of(container).relocated());
+  }
+
+  /** Containers that were kept for a next attempt which never came get no event of their own. */
+  public static void applicationRemoved(SchedulerApplicationAttempt lastAttempt) {
+    if (lastAttempt != null) {
+      lastAttempt.getLiveContainers().forEach(container -> of(container).abandoned());
+    }
   }
 
   public AttemptHooks newAttempt(ApplicationAttemptId id, String user, Queue queue) {

@@ -2,16 +2,22 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
+import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.service.AbstractService;
 import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.ThreadFactoryBuilder;
+import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContextImpl;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.export.HealthBean;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.History;
 import org.apache.hadoop.yarn.util.Clock;
+import org.apache.hadoop.yarn.util.MonotonicClock;
 import org.apache.hadoop.yarn.util.YarnVersionInfo;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,15 +29,17 @@ import org.slf4j.LoggerFactory;
 public final class UsageService extends AbstractService {
   private static final Logger LOG = LoggerFactory.getLogger(UsageService.class);
   private static final long LISTING_PERIOD_SECONDS = 2;
+  private static final long HISTORY_TICK_MS = 200;
+  private static final Duration LAST_FLUSH_PATIENCE = Duration.ofSeconds(10);
 
   private final RMContextImpl context;
   private final Clock clock;
   private final LastingMetrics lastingMetrics;
   private final HookGuard guard = new HookGuard();
-  private final HealthBean health = new HealthBean(guard::errors);
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
       new ThreadFactoryBuilder().setDaemon(true).setNameFormat("Queue usage timer").build());
   private UsageState state;
+  private HealthBean health;
 
   public UsageService(RMContextImpl context, Clock clock, LastingMetrics lastingMetrics) {
     super(UsageService.class.getName());
@@ -46,6 +54,7 @@ public final class UsageService extends AbstractService {
         YarnVersionInfo.getVersion());
     state = new UsageState(new UsageSettings(conf), clock::getTime, guard);
     context.setUsageHooks(new UsageHooks(context, state, guard));
+    health = new HealthBean(state);
     guard.run(health::register);
     guard.run(lastingMetrics::restore);
     super.serviceInit(conf);
@@ -55,7 +64,16 @@ public final class UsageService extends AbstractService {
   @SuppressWarnings("FutureReturnValueIgnored") // the guard lets nothing fail
   protected void serviceStart() throws Exception {
     guard.run(() -> context.getScheduler().getRootQueueMetrics().getUsage().show(state));
-    Runnable listQueues = () -> guard.run(() -> state.queues().refresh(context));
+    // A clock that a test drives stands for the wall clock too.
+    LongSupplier wallClock = clock instanceof MonotonicClock ? Time::now : clock::getTime;
+    guard.run(() -> {
+      History history = new History(
+          getConfig(), state.settings().history(), state.ledger().journal(), wallClock);
+      state.setHistory(history);
+      timer.scheduleWithFixedDelay(
+          () -> guard.run(history::tick), HISTORY_TICK_MS, HISTORY_TICK_MS, TimeUnit.MILLISECONDS);
+    });
+    Runnable listQueues = () -> guard.run(this::listQueues);
     listQueues.run();
     timer.scheduleWithFixedDelay(
         listQueues, LISTING_PERIOD_SECONDS, LISTING_PERIOD_SECONDS, TimeUnit.SECONDS);
@@ -65,8 +83,25 @@ public final class UsageService extends AbstractService {
   @Override
   protected void serviceStop() throws Exception {
     timer.shutdownNow();
-    guard.run(health::unregister);
-    guard.run(() -> lastingMetrics.save(context));
+    if (health != null) {
+      guard.run(this::endHistory);
+      guard.run(health::unregister);
+      guard.run(() -> lastingMetrics.save(context));
+    }
     super.serviceStop();
+  }
+
+  private void listQueues() {
+    state.queues().refresh(context);
+    state.ledger().journal().setGuarantees(state.queues().leaves().stream()
+        .collect(Collectors.toMap(Leaf::path, Leaf::guarantees)));
+  }
+
+  /** A failover does not wait for the store: the writer goes on in the standby. */
+  private void endHistory() {
+    if (state.history() != null) {
+      boolean isLeaving = context.getResourceManager().isInState(STATE.STOPPED);
+      state.history().end(isLeaving ? LAST_FLUSH_PATIENCE : Duration.ZERO);
+    }
   }
 }

@@ -7,6 +7,8 @@ import java.util.Set;
 import java.util.TreeSet;
 
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.HistorySettings;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Prices;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,6 +26,8 @@ public final class UsageSettings {
   private final int maxPairs;
   private final int recentPreemptions;
   private final int maxPrometheusUsers;
+  private final HistorySettings history;
+  private final Prices prices;
 
   UsageSettings(Configuration conf) {
     Set<String> unread = new TreeSet<>();
@@ -36,10 +40,20 @@ public final class UsageSettings {
     maxPairs = reader.number(MAX_PAIRS, 2000, 0, 1_000_000);
     recentPreemptions = reader.number(RECENT_PREEMPTIONS, 5000, 0, 100_000);
     maxPrometheusUsers = reader.number(MAX_PROMETHEUS_USERS, 1000, 0, 1_000_000);
+    history = new HistorySettings(reader);
+    prices = new Prices(reader, new TreeSet<>(unread));
     if (!unread.isEmpty()) {
       // Not fatal: after a roll-back, a later release's keys are still in the file.
       LOG.warn("Ignoring unknown settings {}", unread);
     }
+  }
+
+  public HistorySettings history() {
+    return history;
+  }
+
+  public Prices prices() {
+    return prices;
   }
 
   Duration window() {

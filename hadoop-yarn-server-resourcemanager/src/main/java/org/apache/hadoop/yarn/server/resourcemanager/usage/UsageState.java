@@ -6,6 +6,7 @@ import java.util.function.LongSupplier;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.Time;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.History;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ledger;
 
 /**
@@ -17,6 +18,7 @@ public final class UsageState {
   private final HookGuard guard;
   private final QueueDirectory queues = new QueueDirectory();
   private final PreemptionLog preemptions;
+  private volatile History history;
 
   UsageState(UsageSettings settings, LongSupplier clock, HookGuard guard) {
     this.settings = settings;
@@ -50,6 +52,15 @@ public final class UsageState {
 
   public QueueDirectory queues() {
     return queues;
+  }
+
+  /** Null until the ResourceManager is active. */
+  public History history() {
+    return history;
+  }
+
+  void setHistory(History started) {
+    history = started;
   }
 
   public PreemptionLog preemptions() {

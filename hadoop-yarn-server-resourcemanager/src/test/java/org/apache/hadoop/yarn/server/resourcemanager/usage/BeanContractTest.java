@@ -53,6 +53,7 @@ public class BeanContractTest {
     Set<String> added = new HashSet<>(Set.of("AggregateAMContainersPreempted",
         "AggregateContainersYielded", "AggregateMemoryMBSecondsYielded",
         "AggregateVcoreSecondsYielded", "OldestPendingRequestAgeMs",
+        "AggregateMemoryMBSecondsAllocated", "AggregateVcoreSecondsAllocated",
         "ContainerAllocationDelayNumOps", "ContainerAllocationDelayAvgTime"));
     for (String suffix
         : List.of("Total", "Max", "50thPercentile", "95thPercentile", "99thPercentile")) {
@@ -115,10 +116,10 @@ public class BeanContractTest {
     SimCluster cluster = rule.start(ClusterRule.settings(SchedulerKind.CAPACITY)
         .set("yarn.scheduler.capacity." + ADHOC + ".state", "STOPPED"));
     cluster.refreshQueues(List.of(ETL, PROD));
-    Await.until("the mark", () -> queue(ADHOC).attributes().contains("QueueDeleted"));
-    assertFalse(queue(ETL).attributes().contains("QueueDeleted"));
+    Await.until("the mark", () -> queue(ADHOC).attributes().contains("tag.Deleted"));
+    assertFalse(queue(ETL).attributes().contains("tag.Deleted"));
     cluster.refreshQueues(List.of(ETL, ADHOC, PROD));
-    Await.until("the mark to go", () -> !queue(ADHOC).attributes().contains("QueueDeleted"));
+    Await.until("the mark to go", () -> !queue(ADHOC).attributes().contains("tag.Deleted"));
   }
 
   @Test
@@ -133,7 +134,7 @@ public class BeanContractTest {
   public void mockedHadoopObjectsGetIdleHooks() {
     UsageHooks hooks = UsageHooks.of(mock(RMContext.class));
     Queue queue = mock(Queue.class);
-    hooks.newAttempt(null, USER, queue).moved(queue);
+    hooks.newAttempt(null, USER, queue).moved(queue, List.of());
     UsageHooks.of(mock(SchedulerApplicationAttempt.class)).stopped();
     UsageHooks.of(mock(RMContainerImpl.class)).placedOn(mock(SchedulerNode.class));
     Mockito.verifyNoInteractions(queue);

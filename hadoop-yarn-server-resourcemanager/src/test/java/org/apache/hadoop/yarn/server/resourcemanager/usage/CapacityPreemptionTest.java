@@ -130,6 +130,17 @@ public class CapacityPreemptionTest {
   }
 
   @Test
+  public void opportunisticContainerKnowsItsNodesPartition() throws Exception {
+    Scenes.withOpportunistic(settings).withPartition("ssd");
+    start();
+    cluster.heartbeat();
+    Container container = Scenes.poll(app, app.ask(Scenes.opportunistic(1, gb(1))), 1).get(0);
+    Scenes.label(cluster, node, "ssd");
+    cluster.preempt(container);
+    Bean.partition("ssd", "root").assertHas(CONTAINERS, 1);
+  }
+
+  @Test
   public void relabelledNodeLosesWorkInItsNewPartition() throws Exception {
     settings.withPartition("ssd");
     start();

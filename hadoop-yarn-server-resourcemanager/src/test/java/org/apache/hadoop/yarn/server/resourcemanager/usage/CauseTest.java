@@ -22,6 +22,7 @@ import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.PreemptionContainer;
 import org.apache.hadoop.yarn.api.records.Priority;
+import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceOption;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeResourceUpdateEvent;
@@ -273,12 +274,22 @@ public class CauseTest {
 
   @Test
   public void warningIsWithdrawnWhenAShrunkNodeGrowsAgain() throws Exception {
-    List<Container> containers = fill(fair(), 8);
+    List<Container> containers = fill(capacity(A, B), 8);
     cluster.send(
         new RMNodeResourceUpdateEvent(node.id(), ResourceOption.newInstance(gb(6), 3_600_000)));
-    cluster.send(new RMNodeResourceUpdateEvent(node.id(), ResourceOption.newInstance(gb(8), -1)));
+    cluster.send(new RMNodeResourceUpdateEvent(node.id(),
+        // Too few vcores mean nothing to a scheduler that shares out memory alone.
+        ResourceOption.newInstance(Resource.newInstance(8192, 1), -1)));
     cluster.heartbeat();
     assertWithdrawnAndNotYielded(containers);
+  }
+
+  @Test
+  public void fifoWarnsNobody() throws Exception {
+    fill(new ClusterSettings(SchedulerKind.FIFO, List.of()), 8);
+    cluster.send(
+        new RMNodeResourceUpdateEvent(node.id(), ResourceOption.newInstance(gb(6), 3_600_000)));
+    Page.of(cluster).assertSum(0, "preemption_warnings_issued_total");
   }
 
   @Test

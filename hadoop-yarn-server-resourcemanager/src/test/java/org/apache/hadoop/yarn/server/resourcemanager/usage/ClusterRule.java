@@ -19,8 +19,10 @@ public final class ClusterRule extends TemporaryFolder {
   public static final String ADHOC = "root.batch.adhoc";
   public static final String PROD = "root.prod";
   public static final String USER = "ann";
+  /** The clock at first: 2026-12-01T00:00Z. */
+  public static final long START = 1_796_083_200_000L;
 
-  private final AtomicLong now = new AtomicLong(1_000_000);
+  private final AtomicLong now = new AtomicLong(START);
   private volatile Error clockFault;
   private SimCluster cluster;
   private boolean expectsHookErrors;

@@ -9,6 +9,10 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -16,6 +20,8 @@ import yarn.usage.sim.SimCluster;
 
 /** Calls the ResourceManager's web server, and follows no redirect. */
 public record Web(SimCluster cluster) {
+  public static final String USAGE = "/ws/v1/cluster/usage";
+
   private static final HttpClient CLIENT =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -29,6 +35,16 @@ public record Web(SimCluster cluster) {
     HttpResponse<String> response = get(path);
     assertEquals(response.body(), 200, response.statusCode());
     return new ObjectMapper().readTree(response.body());
+  }
+
+  /** Each row of history as one line: what it is about, and then these columns. */
+  public List<String> history(String query, String... columns) throws Exception {
+    List<String> lines = new ArrayList<>();
+    for (JsonNode row : json(USAGE + "?" + query).get("rows")) {
+      lines.add(Stream.concat(Stream.of("queue", "user", "partition", "cause").filter(row::has),
+          Stream.of(columns)).map(name -> row.get(name).asText()).collect(Collectors.joining(" ")));
+    }
+    return lines;
   }
 
   public void assertRefused(int status, String saying, String path) throws Exception {

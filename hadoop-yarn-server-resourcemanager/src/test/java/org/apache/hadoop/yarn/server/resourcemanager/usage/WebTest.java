@@ -20,6 +20,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.stream.Stream;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.thirdparty.com.google.common.collect.Sets;
@@ -134,9 +135,23 @@ public class WebTest {
         web.get(USAGE + "preemptions?user.name=bob&limit=1").body());
     assertEquals(List.of(), users("waiting?user.name=ann&application=" + other.id()));
     assertEquals(List.of(), users("waiting"));
+    settings.set(CAPACITY + ADHOC + ".state", "STOPPED");
+    cluster.refreshQueues(List.of(ETL, ADHOC, PROD));
+    cluster.refreshQueues(List.of(ETL, PROD));
+    assertEquals("its queue is gone", List.of(), users("preemptions?user.name=bob"));
+    assertEquals(List.of("cy"), users("preemptions?user.name=cy"));
     web.assertRefused(403, "administrator", USAGE + "metrics?users=true&user.name=ann");
     assertFalse(web.get(USAGE + "metrics?user.name=ann").body().contains("bob"));
     assertTrue(web.get(USAGE + "metrics?users=true&user.name=admin").body().contains("bob"));
+  }
+
+  @Test
+  public void pageIsClosedWhereJmxIs() throws Exception {
+    start(settings.set(CommonConfigurationKeys.HADOOP_SECURITY_AUTHORIZATION, true)
+        .set(CommonConfigurationKeys.HADOOP_SECURITY_INSTRUMENTATION_REQUIRES_ADMIN, true)
+        .set(YarnConfiguration.YARN_ADMIN_ACL, "admin"));
+    web.assertRefused(403, "administrator", USAGE + "metrics?user.name=ann");
+    assertEquals(200, web.get(USAGE + "metrics?user.name=admin").statusCode());
   }
 
   @Test

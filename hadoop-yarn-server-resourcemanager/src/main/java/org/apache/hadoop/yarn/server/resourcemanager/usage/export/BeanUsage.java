@@ -31,8 +31,12 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Work;
  * fetched from the ledger when the bean is read, so a hook never touches a bean. Thread-safe.
  */
 public final class BeanUsage {
-  /** Stock keeps a deleted queue's beans; this marks them, so that a sink can let them expire. */
-  static final MetricsInfo DELETED = Interns.info("QueueDeleted", "1; absent while a queue exists");
+  /**
+   * Stock keeps a deleted queue's beans; this marks them, so that a sink can let them expire. It is
+   * a tag, which no metric filter removes.
+   */
+  static final MetricsInfo DELETED =
+      Interns.info("Deleted", "\"true\"; absent while its queue exists");
 
   private final QueueMetrics metrics;
   private final MetricsRegistry registry;
@@ -109,7 +113,7 @@ public final class BeanUsage {
       state.guard().run(() -> {
         addOurs(record, totals.get());
         if (state.queues().isDeleted(scope().queue(), createdAtNanos)) {
-          record.addGauge(DELETED, 1);
+          record.tag(DELETED, "true");
         }
       });
     }
@@ -161,6 +165,13 @@ public final class BeanUsage {
     for (QueueMetric metric : QueueMetricList.ALL) {
       if (metric.home() == Home.EVERY_BEAN || (metric.home() == Home.QUEUE_BEAN && showsAll)) {
         metric.addTo(record, totals);
+      }
+    }
+    if (showsAll) {
+      int resource = Work.FIRST_CUSTOM;
+      for (String name : CustomResources.names()) {
+        record.addCounter(Interns.info(QueueMetricList.ALLOCATED_SECONDS_PREFIX + name,
+            QueueMetricList.ALLOCATED_CUSTOM), totals.allocated(resource++).longValue());
       }
     }
   }

@@ -34,8 +34,7 @@ final class GangliaNames {
           + "|Apps(Submitted|Completed|Killed|Failed)");
   /** For stock's metrics, whose units show only in their names. The first match counts. */
   private static final Map<Pattern, String> STOCK_UNITS = ImmutableMap.<Pattern, String>builder()
-      .put(Pattern.compile("^" + QueueMetricList.PREEMPTED_SECONDS_PREFIX),
-          Unit.RESOURCE_SECONDS.label())
+      .put(Pattern.compile("^Aggregate\\w+Seconds\\."), Unit.RESOURCE_SECONDS.label())
       .put(Pattern.compile("^\\w+(Resource|Capacity)\\."), "resource units")
       .put(Pattern.compile("MB$|^Mem.*M$"), Unit.MB.label())
       .put(Pattern.compile("V(irtual)?Cores$"), Unit.VCORES.label())

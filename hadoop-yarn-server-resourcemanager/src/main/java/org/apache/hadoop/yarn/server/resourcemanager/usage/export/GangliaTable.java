@@ -22,10 +22,13 @@ import org.apache.hadoop.util.Time;
 final class GangliaTable {
   /** Longer than gmetad's polling interval, or it would miss short bursts altogether. */
   private static final Duration RATE_SPAN = Duration.ofMinutes(1);
+  /** A deleted queue is sent this often more, so that gmond ends with its final values. */
+  private static final int LAST_ROUNDS = 3;
   private static final int MISSED_ROUNDS_UNTIL_STALE = 6;
 
   private final GangliaSettings settings;
   private final Map<String, Map<String, Entry>> groups = new HashMap<>();
+  private final Map<String, Long> roundsDeleted = new HashMap<>();
   private final Set<GangliaSeries> series = ConcurrentHashMap.newKeySet();
   /** Monotonic milliseconds of the last rounds, as a ring. */
   private final long[] roundTimes;
@@ -49,6 +52,11 @@ final class GangliaTable {
       return;
     }
     String group = GangliaNames.group(record);
+    if (GangliaNames.tag(record, BeanUsage.DELETED.name()) == null) {
+      roundsDeleted.remove(group);
+    } else if (roundsDeleted.merge(group, 1L, Long::sum) > LAST_ROUNDS) {
+      return;
+    }
     Map<String, Entry> entries = groups.computeIfAbsent(group, unused -> new HashMap<>());
     for (AbstractMetric metric : record.metrics()) {
       entries.computeIfAbsent(metric.name(), unused -> new Entry(group, record, metric))
@@ -74,16 +82,8 @@ final class GangliaTable {
   }
 
   private boolean isWanted(MetricsRecord record) {
-    if ((!settings.users() && GangliaNames.tag(record, "User") != null)
-        || (!settings.partitions() && GangliaNames.tag(record, "Partition") != null)) {
-      return false;
-    }
-    for (AbstractMetric metric : record.metrics()) {
-      if (metric.name().equals(BeanUsage.DELETED.name())) {
-        return false;
-      }
-    }
-    return true;
+    return (settings.users() || GangliaNames.tag(record, "User") == null)
+        && (settings.partitions() || GangliaNames.tag(record, "Partition") == null);
   }
 
   private int slot(long number) {

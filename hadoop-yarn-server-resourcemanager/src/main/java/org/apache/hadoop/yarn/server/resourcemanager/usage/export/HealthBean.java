@@ -2,26 +2,33 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.export;
 
-import java.util.function.LongSupplier;
-
 import org.apache.hadoop.metrics2.MetricsCollector;
 import org.apache.hadoop.metrics2.MetricsInfo;
 import org.apache.hadoop.metrics2.MetricsSource;
 import org.apache.hadoop.metrics2.MetricsSystem;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.metrics2.lib.Interns;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
 
 /** The bean that says whether our own code is well. */
 public final class HealthBean implements MetricsSource {
   static final MetricsInfo HOOK_ERRORS = Interns.info("HookErrors",
       "Faults in the queue usage code; figures may be low unless this is 0");
+  static final MetricsInfo HISTORY_DOWN = Interns.info("HistoryStoreDown",
+      "1 while history cannot be written; the log and the page give the path and the cause");
+  static final MetricsInfo HISTORY_WAITING =
+      Interns.info("HistoryRowsWaiting", "Rows of history that are not stored yet");
 
   private static final MetricsInfo RECORD = Interns.info("QueueUsage", "Queue usage's own health");
 
-  private final LongSupplier hookErrors;
+  private final UsageState state;
 
-  public HealthBean(LongSupplier hookErrors) {
-    this.hookErrors = hookErrors;
+  public HealthBean(UsageState state) {
+    this.state = state;
+  }
+
+  static int historyDown(UsageState state) {
+    return state.history() != null && state.history().problem() != null ? 1 : 0;
   }
 
   public void register() {
@@ -40,6 +47,8 @@ public final class HealthBean implements MetricsSource {
 
   @Override
   public void getMetrics(MetricsCollector collector, boolean all) {
-    collector.addRecord(RECORD).setContext("yarn").addCounter(HOOK_ERRORS, hookErrors.getAsLong());
+    collector.addRecord(RECORD).setContext("yarn").addCounter(HOOK_ERRORS, state.guard().errors())
+        .addGauge(HISTORY_DOWN, historyDown(state))
+        .addGauge(HISTORY_WAITING, state.history() == null ? 0 : state.history().rowsWaiting());
   }
 }

@@ -5,8 +5,8 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.export;
 import static org.apache.hadoop.metrics2.MetricType.COUNTER;
 import static org.apache.hadoop.metrics2.MetricType.GAUGE;
 
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
 
 import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableList;
@@ -20,6 +20,9 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Work;
 final class QueueMetricList {
   /** Followed by a custom resource's name. */
   static final String PREEMPTED_SECONDS_PREFIX = "AggregatePreemptedSeconds.";
+  static final String ALLOCATED_SECONDS_PREFIX = "AggregateAllocatedSeconds.";
+  static final String ALLOCATED_CUSTOM =
+      "Custom resources of containers that have run or still run, integrated over their lives";
   static final String PREEMPTED = "that the ResourceManager preempted";
   static final String PREEMPTED_CUSTOM =
       "Custom resources of preempted containers, integrated over their lives";
@@ -46,6 +49,11 @@ final class QueueMetricList {
     work(Outcome.YIELDED, "Yielded", Home.QUEUE_BEAN, "that their master gave up when warned");
     work(Outcome.LOST_WITH_MASTER, "", Home.NONE, "that were killed with their preempted master");
     work(Outcome.PREEMPTED_ON_NODE, "", Home.NONE, "that their NodeManager killed to make room");
+    for (WorkMeasure measure : EnumSet.of(WorkMeasure.MEMORY, WorkMeasure.VCORES)) {
+      all.add(new QueueMetric(measure.attribute("Allocated"), Home.QUEUE_BEAN, null, COUNTER,
+          measure.unit(), measure.help("that have run or still run"),
+          totals -> totals.allocated(measure == WorkMeasure.MEMORY ? Work.MEMORY : Work.VCORES)));
+    }
     delay("AppAttemptFirstContainerAllocationDelay", Unit.ATTEMPTS, Home.EVERY_BEAN,
         "an attempt's first container", Totals::firstContainerDelay);
     delay("ContainerAllocationDelay", Unit.CONTAINERS, Home.QUEUE_BEAN, "any container",
@@ -60,7 +68,7 @@ final class QueueMetricList {
   private void work(Outcome outcome, String participle, Home home, String whichContainers) {
     for (WorkMeasure measure : WorkMeasure.values()) {
       all.add(new QueueMetric(measure.attribute(participle), home,
-          measure.series(outcome.name().toLowerCase(Locale.ROOT)), COUNTER, measure.unit(),
+          measure.series(outcome.label()), COUNTER, measure.unit(),
           measure.help(whichContainers), totals -> measure.of(totals.lost(outcome))));
     }
   }

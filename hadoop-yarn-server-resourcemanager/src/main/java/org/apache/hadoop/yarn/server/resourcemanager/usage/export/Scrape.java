@@ -7,14 +7,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.Leaf;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Breakdown;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Guarantee;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Scope;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Totals;
-import org.apache.hadoop.yarn.util.resource.Resources;
 
 /**
  * The rows of one Prometheus page. Only leaves have rows, so that a sum counts nothing twice. The
@@ -103,12 +102,12 @@ final class Scrape {
     for (BeanUsage bean : leaf.metrics().getUsage().dependents()) {
       String partition = bean.scope().partition();
       if (partition != null && !partition.isEmpty()) {
-        Resource guarantee = leaf.guarantees().get(partition);
+        Guarantee guarantee = leaf.guarantees().get(partition);
         if (guarantee != null || bean.metrics().getAggregateAllocatedContainers() > 0
             || bean.metrics().getPendingContainers() > 0) {
           partitions.add(new PartitionRow(
               TextFormat.labels("queue", leaf.path(), "partition", partition), bean.metrics(),
-              guarantee == null ? Resources.none() : guarantee, totals));
+              guarantee == null ? Guarantee.NONE : guarantee, totals));
         }
       }
     }
@@ -145,10 +144,10 @@ final class Scrape {
 
   static final class PartitionRow extends TextFormat.Row {
     private final QueueMetrics metrics;
-    private final Resource guarantee;
+    private final Guarantee guarantee;
     private final boolean idle;
 
-    PartitionRow(byte[] labels, QueueMetrics metrics, Resource guarantee, Totals totals) {
+    PartitionRow(byte[] labels, QueueMetrics metrics, Guarantee guarantee, Totals totals) {
       super(labels);
       this.metrics = metrics;
       this.guarantee = guarantee;
@@ -159,7 +158,7 @@ final class Scrape {
       return metrics;
     }
 
-    Resource guarantee() {
+    Guarantee guarantee() {
       return guarantee;
     }
 

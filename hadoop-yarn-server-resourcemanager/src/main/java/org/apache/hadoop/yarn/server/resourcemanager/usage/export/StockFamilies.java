@@ -34,9 +34,9 @@ final class StockFamilies {
 
   private void resources() {
     everyLeaf("guaranteed_memory_bytes", "Capacity's configured share, or Fair's steady share",
-        Unit.MB, row -> row.guarantee().getMemorySize());
+        Unit.MB, row -> row.guarantee().memoryMb());
     everyLeaf("guaranteed_vcores", "The vcores of that share", Unit.VCORES,
-        row -> row.guarantee().getVirtualCores());
+        row -> row.guarantee().vcores());
     everyLeaf("allocated_memory_bytes", "Memory that containers hold", Unit.MB,
         row -> row.metrics().getAllocatedMB());
     partition("allocated_vcores", "Vcores that containers hold", Unit.VCORES,

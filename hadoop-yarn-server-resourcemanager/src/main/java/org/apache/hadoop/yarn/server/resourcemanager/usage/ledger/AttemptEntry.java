@@ -14,10 +14,11 @@ public final class AttemptEntry {
   /** By partition, resolved once for each queue that the attempt is in. */
   private final Map<String, List<Account>> accounts = new HashMap<>(2);
   private QueueNode queue;
+  private Cell lastCell;
   private volatile boolean stopped;
   /** A recovered master's first heartbeat repeats requests that are older than they look. */
   private volatile boolean repeatsOldRequests;
-  private boolean masterPreempted;
+  private Reason masterPreemptedFor;
   private boolean awaitsFirstContainer;
   /** Time with something asked for. A master that has withdrawn all is idle, not waiting. */
   private long waitedMs;
@@ -27,6 +28,7 @@ public final class AttemptEntry {
     this.ledger = ledger;
     this.info = info;
     this.queue = queue;
+    queue.markUsed();
     awaitsFirstContainer = !info.isRecovered();
     repeatsOldRequests = info.isRecovered();
   }
@@ -48,7 +50,12 @@ public final class AttemptEntry {
   public void moveTo(String queuePath) {
     synchronized (ledger) {
       queue.waiting().remove(this);
+      long now = ledger.now();
+      requests.bookAll(queue, -1, now);
       queue = ledger.queue(queuePath);
+      queue.markUsed();
+      requests.bookAll(queue, 1, now);
+      lastCell = null;
       accounts.clear();
       if (!requests.isEmpty()) {
         queue.waiting().add(this);
@@ -69,11 +76,13 @@ public final class AttemptEntry {
       }
       long now = ledger.now();
       countWaitUntil(now);
+      requests.book(ask.key(), queue, -1, now);
       if (before > requests.count(ask.key())) {
         // We missed them while at our limit, so their age is unknown.
         requests.set(ask.withContainers(before), now, false);
       }
       requests.set(ask, now, !repeatsOldRequests);
+      requests.book(ask.key(), queue, 1, now);
       if (requests.isEmpty()) {
         queue.waiting().remove(this);
       } else {
@@ -105,14 +114,14 @@ public final class AttemptEntry {
         endWait(served, now);
       }
       awaitsFirstContainer = false;
-      return new ContainerEntry(ledger, size, now);
+      return new ContainerEntry(ledger, size, now, AttemptInfo.Origin.NEW);
     }
   }
 
   /** A node reports a container that an earlier ResourceManager gave this long ago. */
   public ContainerEntry recover(long[] size, long ageMs) {
     synchronized (ledger) {
-      return new ContainerEntry(ledger, size, ledger.now() - ageMs);
+      return new ContainerEntry(ledger, size, ledger.now() - ageMs, AttemptInfo.Origin.RECOVERED);
     }
   }
 
@@ -127,6 +136,7 @@ public final class AttemptEntry {
   public void stop() {
     synchronized (ledger) {
       stopped = true;
+      requests.bookAll(queue, -1, ledger.now());
       requests.clear();
       queue.waiting().remove(this);
     }
@@ -144,12 +154,13 @@ public final class AttemptEntry {
     return requests;
   }
 
-  boolean wasMasterPreempted() {
-    return masterPreempted;
+  /** Null unless its master was preempted. */
+  Reason masterPreemptedFor() {
+    return masterPreemptedFor;
   }
 
-  void setMasterPreempted() {
-    masterPreempted = true;
+  void setMasterPreemptedFor(Reason reason) {
+    masterPreemptedFor = reason;
   }
 
   List<Account> accounts(String partition) {
@@ -161,14 +172,26 @@ public final class AttemptEntry {
     return found;
   }
 
+  Cell cell(String partition) {
+    if (lastCell == null || lastCell.isForgotten()
+        || !lastCell.share().partition().equals(partition)) {
+      lastCell = queue.share(partition).cell(info.user());
+    }
+    return lastCell;
+  }
+
   private void endWait(Request.Run served, long now) {
+    Cell cell = cell(served.request().partition());
+    cell.share().want(served.request().size(), -1, now);
     if (awaitsFirstContainer) {
+      cell.firstContainerWaits().add(waitedMs);
       for (Account account : accounts(served.request().partition())) {
         account.firstContainerDelay().add(now, waitedMs);
       }
     }
     if (served.isTimed()) {
       queue.addContainerDelay(now, now - served.since());
+      cell.containerWaits().add(now - served.since());
     }
     if (requests.isEmpty()) {
       queue.waiting().remove(this);

@@ -4,14 +4,14 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
 /**
  * A live container: its size over time, and any plan to preempt it. Each method takes the attempt
- * that owns the container now, since that may change. Its holder ends it at most once.
+ * that owns the container now, since that may change. Only its first end counts.
  */
 public final class ContainerEntry {
   /** What a container does for its application. */
   public enum Role { MASTER, WORKER }
 
   /** Who ended a container, as far as that can lose work. */
-  public enum End { PREEMPTED, BY_MASTER, WITH_ATTEMPT, BY_NODE_MANAGER }
+  public enum End { PREEMPTED, BY_MASTER, WITH_ATTEMPT, BY_NODE_MANAGER, OTHERWISE }
 
   private final Ledger ledger;
   private final long allocatedAt;
@@ -21,8 +21,13 @@ public final class ContainerEntry {
   private ResourceTime work;
   private Reason reason = Reason.UNKNOWN;
   private boolean warned;
+  /** Where it is charged; null until it is on a node, and after its end. */
+  private Cell cell;
+  private boolean hasTimeToCatchUp;
+  private boolean ended;
 
-  ContainerEntry(Ledger ledger, long[] size, long allocatedAt) {
+  ContainerEntry(Ledger ledger, long[] size, long allocatedAt, AttemptInfo.Origin origin) {
+    hasTimeToCatchUp = origin == AttemptInfo.Origin.RECOVERED;
     this.ledger = ledger;
     this.allocatedAt = allocatedAt;
     this.size = size;
@@ -36,7 +41,30 @@ public final class ContainerEntry {
   public void resize(long[] newSize) {
     synchronized (ledger) {
       countWorkUntilNow();
+      if (cell != null) {
+        cell.allocate(size, -1, sizedAt);
+        cell.allocate(newSize, 1, sizedAt);
+      }
       size = newSize;
+    }
+  }
+
+  /** From now on it is charged to the owner's present queue, in that partition. */
+  public void charge(AttemptEntry owner, String partition) {
+    synchronized (ledger) {
+      if (ended) {
+        return;
+      }
+      long now = ledger.now();
+      if (cell != null) {
+        cell.allocate(size, -1, now);
+      }
+      cell = owner.cell(partition);
+      cell.allocate(size, 1, now);
+      if (hasTimeToCatchUp) {
+        hasTimeToCatchUp = false;
+        ledger.journal().recovered(cell, size, allocatedAt, now);
+      }
     }
   }
 
@@ -83,8 +111,17 @@ public final class ContainerEntry {
    *
    * @return what was lost, or null if this end loses nothing
    */
-  public Loss end(AttemptEntry owner, String partition, Role role, End end) {
+  public Loss end(AttemptEntry owner, Role role, End end) {
     synchronized (ledger) {
+      if (ended) {
+        return null;
+      }
+      ended = true;
+      String partition = cell == null ? "" : cell.share().partition();
+      if (cell != null) {
+        cell.allocate(size, -1, ledger.now());
+        cell = null;
+      }
       Outcome outcome = outcomeOf(end, owner);
       if (outcome == null) {
         return null;
@@ -98,15 +135,17 @@ public final class ContainerEntry {
         }
       }
       if (masterPreempted) {
-        owner.setMasterPreempted();
+        owner.setMasterPreemptedFor(reason);
       }
       if (outcome == Outcome.PREEMPTED) {
         preemptedFor(owner.queue()).addContainer(size, work);
       }
+      Reason why = end == End.BY_NODE_MANAGER ? Reason.of(Cause.NODE_MANAGER)
+          : end == End.WITH_ATTEMPT ? owner.masterPreemptedFor() : reason;
+      owner.cell(partition).lost(outcome, why).addContainer(size, work);
       Work lost = new Work();
       lost.addContainer(size, work);
-      return new Loss(owner.info(), owner.queue().path(), partition, role, outcome,
-          end == End.BY_NODE_MANAGER ? Reason.of(Cause.NODE_MANAGER) : reason, lost);
+      return new Loss(owner.info(), owner.queue().path(), partition, role, outcome, why, lost);
     }
   }
 
@@ -115,11 +154,13 @@ public final class ContainerEntry {
       case BY_MASTER:
         return warned ? Outcome.YIELDED : null;
       case WITH_ATTEMPT:
-        return owner.wasMasterPreempted() ? Outcome.LOST_WITH_MASTER : null;
+        return owner.masterPreemptedFor() != null ? Outcome.LOST_WITH_MASTER : null;
       case BY_NODE_MANAGER:
         return Outcome.PREEMPTED_ON_NODE;
-      default:
+      case PREEMPTED:
         return Outcome.PREEMPTED;
+      default:
+        return null;
     }
   }
 

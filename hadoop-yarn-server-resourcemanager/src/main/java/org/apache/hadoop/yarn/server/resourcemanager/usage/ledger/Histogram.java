@@ -3,13 +3,14 @@
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
 import java.util.Arrays;
+import java.util.function.LongUnaryOperator;
 
 /**
  * Durations in logarithmic buckets, which add up across queues and time. Each power of two has 32
  * buckets, so a percentile is at most 3.2% too high, and exact below 64 ms. Only buckets in use
  * take memory.
  */
-final class Histogram {
+public final class Histogram {
   private static final int PRECISION_BITS = 5;
   private static final int COUNT_BITS = 48;
   private static final long COUNT_MASK = (1L << COUNT_BITS) - 1;
@@ -23,20 +24,51 @@ final class Histogram {
   private long maxMs;
 
   void add(long ms) {
+    add(ms, 1);
+  }
+
+  public void add(long ms, long samples) {
     int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(ms) - PRECISION_BITS - 1);
-    addToBucket(((long) shift << PRECISION_BITS) + (ms >>> shift), 1);
-    count++;
-    totalMs += ms;
+    addToBucket(((long) shift << PRECISION_BITS) + (ms >>> shift), samples);
+    totalMs += ms * samples;
     maxMs = Math.max(maxMs, ms);
   }
 
   void add(Histogram other) {
-    for (int i = 0; i < other.used; i++) {
-      addToBucket(other.buckets[i] >>> COUNT_BITS, other.buckets[i] & COUNT_MASK);
-    }
-    count += other.count;
+    add(other, LongUnaryOperator.identity());
     totalMs += other.totalMs;
+  }
+
+  /** Adds what {@code part} makes of each bucket's count. It leaves the average behind. */
+  public void add(Histogram other, LongUnaryOperator part) {
+    for (int i = 0; i < other.used; i++) {
+      addToBucket(other.buckets[i] >>> COUNT_BITS, part.applyAsLong(other.samples(i)));
+    }
     maxMs = Math.max(maxMs, other.maxMs);
+  }
+
+  void clear() {
+    used = 0;
+    count = 0;
+    totalMs = 0;
+    maxMs = 0;
+  }
+
+  public long count() {
+    return count;
+  }
+
+  /** How many buckets have samples; they are numbered from 0, shortest first. */
+  public int buckets() {
+    return used;
+  }
+
+  public long upperMs(int bucket) {
+    return Math.min(maxMs, highestIn(buckets[bucket] >>> COUNT_BITS));
+  }
+
+  public long samples(int bucket) {
+    return buckets[bucket] & COUNT_MASK;
   }
 
   double averageMs() {
@@ -48,12 +80,12 @@ final class Histogram {
   }
 
   /** The duration that this share of the samples does not exceed; 0 if there are none. */
-  long percentileMs(int percent) {
+  public long percentileMs(int percent) {
     long remaining = (count * percent + 99) / 100;
     for (int i = 0; i < used; i++) {
-      remaining -= buckets[i] & COUNT_MASK;
+      remaining -= samples(i);
       if (remaining <= 0) {
-        return Math.min(maxMs, highestIn(buckets[i] >>> COUNT_BITS));
+        return upperMs(i);
       }
     }
     return 0;
@@ -65,6 +97,10 @@ final class Histogram {
   }
 
   private void addToBucket(long bucket, long samples) {
+    if (samples == 0) {
+      return;
+    }
+    count += samples;
     // No stored count is zero, so the search misses, and just before the bucket if it is there.
     int at = -Arrays.binarySearch(buckets, 0, used, bucket << COUNT_BITS) - 1;
     if (at == used || buckets[at] >>> COUNT_BITS != bucket) {

@@ -17,6 +17,7 @@ public final class Ledger {
   private final LongSupplier clock;
   private final long windowMs;
   private final Map<String, QueueNode> queues = new HashMap<>();
+  private final Journal journal = new Journal(this);
   private int pairsLeft;
 
   /**
@@ -39,6 +40,7 @@ public final class Ledger {
 
   /** Records a first-container delay that was measured elsewhere. */
   public synchronized void addFirstContainerDelay(Scope scope, long delayMs) {
+    queue(scope.queue()).markUsed();
     for (Account account : queue(scope.queue()).accountsFor(scope.user(), scope.partition())) {
       account.firstContainerDelay().add(now(), delayMs);
     }
@@ -46,12 +48,17 @@ public final class Ledger {
 
   /** The scope's figures as of now, or null if it has had no application. */
   public synchronized Totals read(Scope scope) {
-    return totals(scope, Delays::summary);
+    ResourceTime allocated = new ResourceTime();
+    QueueNode queue = queues.get(scope.queue());
+    if (queue != null && scope.isWholeQueue()) {
+      queue.addAllocated(allocated, now());
+    }
+    return totals(scope, Delays::summary, allocated);
   }
 
-  /** As {@link #read}, but faster: averages, maxima and percentiles are left empty. */
+  /** As {@link #read}, but faster: allocation and the window are left empty. */
   public synchronized Totals readCumulative(Scope scope) {
-    return totals(scope, (delays, now) -> delays.cumulative());
+    return totals(scope, (delays, now) -> delays.cumulative(), new ResourceTime());
   }
 
   /** A copy of what is kept for a leaf alone, or null if it has had no application. */
@@ -70,6 +77,10 @@ public final class Ledger {
     }
     waiters.sort(Comparator.comparingLong(Waiter::ageMs).reversed());
     return waiters;
+  }
+
+  public Journal journal() {
+    return journal;
   }
 
   public long now() {
@@ -99,14 +110,18 @@ public final class Ledger {
     return reason;
   }
 
-  private Totals totals(Scope scope, Totals.Summariser summariser) {
+  synchronized List<QueueNode> queues() {
+    return new ArrayList<>(queues.values());
+  }
+
+  private Totals totals(Scope scope, Totals.Summariser summariser, ResourceTime allocated) {
     QueueNode queue = queues.get(scope.queue());
     Account account = queue == null ? null : queue.find(scope.user(), scope.partition());
     if (account == null) {
       return null;
     }
     long now = now();
-    return new Totals(
-        account, summariser, now, scope.isWholeQueue() ? now - queue.waitingSince(now) : 0);
+    return new Totals(account, summariser, now,
+        scope.isWholeQueue() ? now - queue.waitingSince(now) : 0, allocated);
   }
 }

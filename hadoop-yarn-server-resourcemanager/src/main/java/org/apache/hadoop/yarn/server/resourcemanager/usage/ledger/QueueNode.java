@@ -22,6 +22,10 @@ final class QueueNode {
   private final Set<AttemptEntry> waiting = new LinkedHashSet<>(2);
   private final Set<String> beneficiaries = new HashSet<>(2);
   private final Breakdown breakdown = new Breakdown();
+  /** By partition. */
+  private final Map<String, Share> shares = new HashMap<>(2);
+  private final ResourceTime allocatedBeforeCut = new ResourceTime();
+  private boolean used;
 
   QueueNode(String path, QueueNode parent, long windowMs) {
     this.path = path;
@@ -50,6 +54,54 @@ final class QueueNode {
     return breakdown;
   }
 
+  /** It has had an application, and so have its ancestors. */
+  void markUsed() {
+    for (QueueNode queue = this; queue != null; queue = queue.parent) {
+      queue.used = true;
+    }
+  }
+
+  Share share(String partition) {
+    Share share = shares.get(partition);
+    if (share == null) {
+      share = new Share(this, partition);
+      shares.put(partition, share);
+    }
+    return share;
+  }
+
+  void promise(Map<String, Guarantee> byPartition, long now) {
+    byPartition.keySet().forEach(this::share);
+    shares.forEach((partition, share) ->
+        share.promise(byPartition.getOrDefault(partition, Guarantee.NONE), now));
+  }
+
+  /** Adds all that was ever allocated here and below. */
+  void addAllocated(ResourceTime sum, long now) {
+    if (used) {
+      sum.add(allocatedBeforeCut);
+      addAllocatedSinceCut(sum, now);
+      children.forEach(child -> child.addAllocated(sum, now));
+    }
+  }
+
+  void report(Map<RowKey, Figures> rows, List<String> customNames, long now) {
+    shares.values().forEach(share -> share.report(rows, customNames, now));
+  }
+
+  void cut(long now) {
+    addAllocatedSinceCut(allocatedBeforeCut, now);
+    shares.values().forEach(share -> share.cut(now));
+  }
+
+  private void addAllocatedSinceCut(ResourceTime sum, long now) {
+    for (Share share : shares.values()) {
+      for (int i = 0; i < share.allocated().resources(); i++) {
+        sum.addThousandths(i, share.allocated().millis(i, now));
+      }
+    }
+  }
+
   /** When the oldest request here or below was made, or {@code now} if there is none. */
   long waitingSince(long now) {
     long since = now;
@@ -71,7 +123,7 @@ final class QueueNode {
 
   Account find(String user, String partition) {
     if (user == null && partition == null) {
-      return whole;
+      return used ? whole : null;
     }
     Map<String, Account> byPartition = accounts.get(user);
     return byPartition == null ? null : byPartition.get(partition);

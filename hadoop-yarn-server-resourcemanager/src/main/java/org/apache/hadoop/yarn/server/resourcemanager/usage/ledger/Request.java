@@ -36,6 +36,15 @@ final class Request {
     return count;
   }
 
+  /** Adds its demand to the queue's, or takes it away if {@code sign} is -1. */
+  void book(QueueNode queue, int sign, long now) {
+    queue.share(partition).want(size, sign * count, now);
+  }
+
+  long[] size() {
+    return size;
+  }
+
   void describe(String newPartition, long[] newSize) {
     partition = newPartition;
     size = newSize;

@@ -41,6 +41,18 @@ final class Requests {
     return byKey.values().stream().mapToLong(Request::count).sum();
   }
 
+  /** Adds the demand under the key to the queue's, or takes it away if {@code sign} is -1. */
+  void book(RequestKey key, QueueNode queue, int sign, long now) {
+    Request request = byKey.get(key);
+    if (request != null) {
+      request.book(queue, sign, now);
+    }
+  }
+
+  void bookAll(QueueNode queue, int sign, long now) {
+    byKey.values().forEach(request -> request.book(queue, sign, now));
+  }
+
   /** The requests that have waited longest. */
   List<Ask> oldest(int limit, long now) {
     return runs.stream().map(Run::request).distinct().limit(limit)

@@ -2,6 +2,8 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
+import java.math.BigDecimal;
+
 import org.apache.hadoop.thirdparty.com.google.common.math.LongMath;
 import org.apache.hadoop.thirdparty.com.google.common.primitives.Ints;
 
@@ -17,6 +19,14 @@ public final class ResourceSeconds extends Number {
   ResourceSeconds(long whole, long thousandths) {
     this.whole = whole;
     this.thousandths = thousandths;
+  }
+
+  public long millis() {
+    return LongMath.saturatedAdd(LongMath.saturatedMultiply(whole, 1000), thousandths);
+  }
+
+  public BigDecimal exact() {
+    return BigDecimal.valueOf(whole).add(BigDecimal.valueOf(thousandths, 3));
   }
 
   @Override

@@ -12,7 +12,7 @@ import java.util.Arrays;
  * apart, because a petabyte for a year overflows a long of MB-milliseconds. A sum that outgrows
  * even that stops at the largest long; it never turns negative.
  */
-final class ResourceTime {
+public final class ResourceTime {
   private static final long[] NONE = {};
   private static final int MS_PER_SECOND = 1000;
 
@@ -38,6 +38,11 @@ final class ResourceTime {
     }
   }
 
+  public void addThousandths(int resource, long thousandths) {
+    grow(2 * resource + 2);
+    add(resource, thousandths / MS_PER_SECOND, thousandths % MS_PER_SECOND);
+  }
+
   private void add(int resource, long seconds, long thousandths) {
     long rest = parts[2 * resource + 1] + thousandths;
     parts[2 * resource] =
@@ -45,7 +50,7 @@ final class ResourceTime {
     parts[2 * resource + 1] = rest % MS_PER_SECOND;
   }
 
-  ResourceSeconds seconds(int resource) {
+  public ResourceSeconds seconds(int resource) {
     return 2 * resource < parts.length
         ? new ResourceSeconds(parts[2 * resource], parts[2 * resource + 1]) : ResourceSeconds.ZERO;
   }

@@ -8,7 +8,8 @@ import java.util.Map;
 /** An immutable copy of one {@link Scope}'s figures at one moment. */
 public final class Totals {
   /** The figures of a scope that has had no application. */
-  public static final Totals EMPTY = new Totals(new Account(1), Delays::summary, 0, 0);
+  public static final Totals EMPTY =
+      new Totals(new Account(1), Delays::summary, 0, 0, new ResourceTime());
 
   private static final Work NO_WORK = new Work();
 
@@ -17,8 +18,11 @@ public final class Totals {
   private final DelaySummary firstContainerDelay;
   private final DelaySummary containerDelay;
   private final long oldestRequestAgeMs;
+  private final ResourceTime allocated;
 
-  Totals(Account account, Summariser summariser, long now, long oldestRequestAgeMs) {
+  Totals(Account account, Summariser summariser, long now, long oldestRequestAgeMs,
+      ResourceTime allocated) {
+    this.allocated = allocated;
     account.lost().forEach((outcome, work) -> lost.put(outcome, work.copy()));
     mastersPreempted = account.mastersPreempted();
     firstContainerDelay = summariser.summarise(account.firstContainerDelay(), now);
@@ -46,6 +50,11 @@ public final class Totals {
   /** Kept for whole queues only; 0 if nothing waits. */
   public long oldestRequestAgeMs() {
     return oldestRequestAgeMs;
+  }
+
+  /** Kept for whole queues only, running containers included. */
+  public ResourceSeconds allocated(int resource) {
+    return allocated.seconds(resource);
   }
 
   interface Summariser {

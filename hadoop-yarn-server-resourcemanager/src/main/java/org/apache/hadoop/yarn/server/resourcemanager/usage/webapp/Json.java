@@ -7,20 +7,28 @@ import java.io.OutputStream;
 import javax.ws.rs.core.Response;
 import javax.ws.rs.core.StreamingOutput;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
 
 /** Answers as bytes, so that they do not depend on which JSON provider a Hadoop version has. */
 final class Json {
   static final String CONTENT_TYPE = "application/json; charset=utf-8";
 
-  private static final ObjectMapper MAPPER = new ObjectMapper();
+  private static final ObjectMapper MAPPER =
+      new ObjectMapper().disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE);
 
   private Json() {
   }
 
   static void write(JsonNode tree, OutputStream out) throws IOException {
     MAPPER.writeValue(out, tree);
+  }
+
+  static JsonGenerator generator(OutputStream out) throws IOException {
+    return MAPPER.getFactory().createGenerator(out)
+        .enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN);
   }
 
   static Response response(Response.Status status, JsonNode tree) {

@@ -44,7 +44,7 @@ final class LiveReports {
   }
 
   ObjectNode waiting() {
-    Predicate<String> queue = parameters.subtree("queue");
+    Predicate<String> queue = parameters.subtree("queue", state.queues());
     Predicate<AttemptInfo> wanted = wantedAttempts();
     return list("applications", state.ledger().waiters().stream()
         .filter(waiter -> queue.test(waiter.queue()) && wanted.test(waiter.info())),
@@ -52,8 +52,8 @@ final class LiveReports {
   }
 
   ObjectNode preemptions() {
-    Predicate<String> queue = parameters.subtree("queue");
-    Predicate<String> beneficiary = parameters.subtree("beneficiary");
+    Predicate<String> queue = parameters.subtree("queue", state.queues());
+    Predicate<String> beneficiary = parameters.subtree("beneficiary", state.queues());
     Cause cause = parameters.read(reader -> reader.choice("cause", Cause.class, null));
     Predicate<AttemptInfo> wanted = wantedAttempts();
     return list("preemptions", state.preemptions().newestFirst().stream().filter(entry -> {

@@ -7,6 +7,7 @@ import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
 import javax.ws.rs.core.Response;
 
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.ha.HAServiceProtocol.HAServiceState;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
@@ -47,11 +48,9 @@ public final class MetricsEndpoint {
   private static PrometheusPage page(RMContext context, HttpServletRequest request) {
     UsageState state = Refusal.requireState(context);
     boolean users = new Parameters(request).read(reader -> reader.flag("users"));
-    // The setting that guards /jmx.
-    boolean guarded = context.getYarnConfiguration().getBoolean(
-        CommonConfigurationKeys.HADOOP_SECURITY_INSTRUMENTATION_REQUIRES_ADMIN, false);
-    if ((users || guarded)
-        && !new Viewer(context.getResourceManager(), request, app -> false).isAdministrator()) {
+    Viewer viewer = new Viewer(context.getResourceManager(), request, app -> false);
+    if ((users && !viewer.isAdministrator())
+        || (isJmxGuarded(context.getYarnConfiguration()) && !viewer.isNamedAdministrator())) {
       throw new Refusal(Response.Status.FORBIDDEN, "only an administrator may see "
           + (users ? "the series of users" : "metrics on this cluster"));
     }
@@ -61,5 +60,11 @@ public final class MetricsEndpoint {
       page.addUsers();
     }
     return page;
+  }
+
+  private static boolean isJmxGuarded(Configuration conf) {
+    return conf.getBoolean(CommonConfigurationKeys.HADOOP_SECURITY_AUTHORIZATION, false)
+        && conf.getBoolean(CommonConfigurationKeys.HADOOP_SECURITY_INSTRUMENTATION_REQUIRES_ADMIN,
+            false);
   }
 }

@@ -14,6 +14,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import javax.servlet.http.HttpServletRequest;
 
+import org.apache.hadoop.yarn.server.resourcemanager.usage.QueueDirectory;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.SettingReader;
 import org.apache.http.NameValuePair;
 import org.apache.http.client.utils.URLEncodedUtils;
@@ -61,11 +62,21 @@ final class Parameters {
     return value -> wanted == null || wanted.equals(value);
   }
 
-  /** Accepts the named queue and all below it. As elsewhere in YARN, "root." may be left out. */
-  Predicate<String> subtree(String name) {
-    String top = text(name);
-    return path -> top == null
-        || (path != null && ((path + ".").startsWith(top + ".")
-            || (path + ".").startsWith("root." + top + ".")));
+  /** A queue's full path, or "" if none is named. As elsewhere in YARN, "root." may be left out. */
+  String queue(String name, QueueDirectory queues) {
+    String path = text(name);
+    if (path == null) {
+      return "";
+    }
+    // Fifo's one queue has no root above it.
+    boolean isFull = (path + ".").startsWith("root.")
+        || queues.leaves().stream().anyMatch(leaf -> leaf.path().equals(path));
+    return isFull ? path : "root." + path;
+  }
+
+  /** Accepts the named queue and all below it. */
+  Predicate<String> subtree(String name, QueueDirectory queues) {
+    String top = queue(name, queues);
+    return path -> top.isEmpty() || (path != null && (path + ".").startsWith(top + "."));
   }
 }

@@ -2,6 +2,7 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.webapp;
 
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import javax.servlet.http.HttpServletRequest;
@@ -13,6 +14,11 @@ import javax.ws.rs.core.Response;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.History;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.HistorySettings;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Query;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Report;
 
 /** The resource at {@code /ws/v1/cluster/usage}, made anew for each request. */
 public final class UsageWebServices {
@@ -25,6 +31,28 @@ public final class UsageWebServices {
   }
 
   @GET
+  public Response history(@Context HttpServletRequest request) {
+    return answer(() -> {
+      UsageState state = Refusal.requireState(rm.getRMContext());
+      if (!state.settings().history().isEnabled()) {
+        throw new Refusal(Response.Status.NOT_FOUND, HistorySettings.ENABLED + " is false");
+      } else if (state.history() == null) {
+        throw new Refusal(Response.Status.SERVICE_UNAVAILABLE, "history has not started");
+      }
+      Viewer viewer = viewer(request);
+      HistoryRequest asked = new HistoryRequest(state, new Parameters(request), viewer);
+      HistoryRequest.Format format = asked.format();
+      Query query = asked.query();
+      Report report = run(state.history(), query);
+      ReportWriter writer = new ReportWriter(report,
+          new ReportColumns(query, report, state.settings().prices(), asked),
+          state.settings().history().zone());
+      return format == HistoryRequest.Format.CSV
+          ? writer.csv() : writer.json(!viewer.isAdministrator());
+    });
+  }
+
+  @GET
   @Path("waiting")
   public Response waiting(@Context HttpServletRequest request) {
     return answer(() -> Json.response(Response.Status.OK, reports(request).waiting()));
@@ -34,6 +62,19 @@ public final class UsageWebServices {
   @Path("preemptions")
   public Response preemptions(@Context HttpServletRequest request) {
     return answer(() -> Json.response(Response.Status.OK, reports(request).preemptions()));
+  }
+
+  private static Report run(History history, Query query) {
+    try {
+      return history.answer(query);
+    } catch (IllegalArgumentException e) {
+      throw Refusal.badRequest(e.getMessage());
+    } catch (RejectedExecutionException e) {
+      throw new Refusal(Response.Status.SERVICE_UNAVAILABLE, "too many queries are waiting");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new Refusal(Response.Status.SERVICE_UNAVAILABLE, "the web server is stopping");
+    }
   }
 
   private LiveReports reports(HttpServletRequest request) {

@@ -5,15 +5,20 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.webapp;
 import java.security.Principal;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import javax.servlet.http.HttpServletRequest;
 
 import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.records.ApplicationAccessType;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.QueueACL;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo;
-import org.apache.hadoop.yarn.server.security.ApplicationACLsManager;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
 
 /** Who is asking, and what the ResourceManager's ACLs let them see. For one request. */
 final class Viewer {
@@ -31,8 +36,26 @@ final class Viewer {
 
   /** True for everyone while ACLs are off. */
   boolean isAdministrator() {
-    ApplicationACLsManager acls = rm.getApplicationACLsManager();
-    return !acls.areACLsEnabled() || (user != null && acls.isAdmin(user));
+    return !rm.getApplicationACLsManager().areACLsEnabled() || isNamedAdministrator();
+  }
+
+  /** Whether yarn.admin.acl has them, with ACLs on or off. */
+  boolean isNamedAdministrator() {
+    return user != null && rm.getApplicationACLsManager().isAdmin(user);
+  }
+
+  /** Rows of history: one's own where users are told apart, and else the totals of one's queues. */
+  Predicate<RowKey> rowFilter(boolean byUser) {
+    if (isAdministrator() || user == null) {
+      boolean all = isAdministrator();
+      return key -> all;
+    } else if (byUser) {
+      return key -> key.user().equals(user.getShortUserName());
+    }
+    Map<String, Boolean> queues = new ConcurrentHashMap<>();
+    return key -> queues.computeIfAbsent(key.queue(), queue ->
+        Stream.of(QueueACL.SUBMIT_APPLICATIONS, QueueACL.ADMINISTER_QUEUE)
+            .anyMatch(acl -> rm.getResourceScheduler().checkAccess(user, acl, queue)));
   }
 
   /**
@@ -46,9 +69,20 @@ final class Viewer {
       } else if (user == null) {
         return false;
       }
-      // An application's ACLs go with it when the ResourceManager forgets it.
       RMApp app = rm.getRMContext().getRMApps().get(id);
-      return app == null ? user.getShortUserName().equals(attempt.user()) : stockCheck.test(app);
+      if (app == null) {
+        // An application's ACLs go with it when the ResourceManager forgets it.
+        return user.getShortUserName().equals(attempt.user());
+      }
+      return hasLostItsQueue(app) ? rm.getApplicationACLsManager()
+          .checkAccess(user, ApplicationAccessType.VIEW_APP, app.getUser(), id)
+          : stockCheck.test(app);
     });
+  }
+
+  /** Stock lets anyone view such an application. */
+  private boolean hasLostItsQueue(RMApp app) {
+    return rm.getResourceScheduler() instanceof CapacityScheduler
+        && ((CapacityScheduler) rm.getResourceScheduler()).getQueue(app.getQueue()) == null;
   }
 }

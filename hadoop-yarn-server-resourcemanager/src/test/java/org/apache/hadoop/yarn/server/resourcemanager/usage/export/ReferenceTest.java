@@ -8,10 +8,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 
+import org.apache.hadoop.metrics2.MetricsInfo;
 import org.junit.Test;
 
 /** Generates docs/reference.md from the declarations; -Dreference.write saves it. */
@@ -49,9 +51,15 @@ public class ReferenceTest {
     }
     page.append(row(QueueMetricList.PREEMPTED_SECONDS_PREFIX + "<resource>", "gauge",
         Unit.RESOURCE_SECONDS.label(), "all", QueueMetricList.PREEMPTED_CUSTOM));
-    page.append(row(BeanUsage.DELETED.name(), "gauge", "", "all", BeanUsage.DELETED.description()));
+    page.append(row(QueueMetricList.ALLOCATED_SECONDS_PREFIX + "<resource>", "counter",
+        Unit.RESOURCE_SECONDS.label(), "queue", QueueMetricList.ALLOCATED_CUSTOM));
+    page.append(
+        row("tag." + BeanUsage.DELETED.name(), "tag", "", "all", BeanUsage.DELETED.description()));
     page.append(row(HealthBean.HOOK_ERRORS.name(), "counter", "faults", "`name=QueueUsage`",
         HealthBean.HOOK_ERRORS.description()));
+    for (MetricsInfo gauge : List.of(HealthBean.HISTORY_DOWN, HealthBean.HISTORY_WAITING)) {
+      page.append(row(gauge.name(), "gauge", "", "`name=QueueUsage`", gauge.description()));
+    }
     page.append("\n## Prometheus\n\n| Metric | Kind | Labels | Meaning |\n|---|---|---|---|\n");
     PrometheusPage.FAMILIES.forEach(family ->
         page.append(row(family.name(), family.type(), family.labels(), family.help())));

@@ -1,0 +1,234 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
+
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.YearMonth;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonConfigurationKeys;
+import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.StreamCapabilities;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.thirdparty.com.google.common.net.PercentEscaper;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+
+/** The folder of history files. Thread-safe. Any call may block for as long as its file system. */
+final class Store implements Closeable {
+  private static final String TEMPORARY = "_temporary";
+  private static final long TEMPORARY_KEPT_MS = TimeUnit.HOURS.toMillis(1);
+
+  private final FileSystem fs;
+  private final Path root;
+  /** Files never change, so each is checked once, unless someone changes it all the same. */
+  private final Map<Path, Checked> checked = new ConcurrentHashMap<>();
+
+  Store(Configuration base, HistorySettings settings) throws IOException {
+    Configuration conf = new Configuration(base);
+    conf.set(CommonConfigurationKeys.FS_PERMISSIONS_UMASK_KEY, settings.umask());
+    // Hadoop's usual local file system doubles the files, and moves a damaged one out of sight.
+    conf.setClass("fs.file.impl", RawLocalFileSystem.class, FileSystem.class);
+    Path parent = parent(conf, settings);
+    // Our own instance, which no shutdown hook closes before the last flush.
+    conf.setBoolean(CommonConfigurationKeysPublic.FS_AUTOMATIC_CLOSE_KEY, false);
+    fs = FileSystem.newInstance(parent.toUri(), conf);
+    root = new Path(parent.isAbsolute() ? fs.makeQualified(parent)
+        : new Path(fs.getHomeDirectory(), parent), clusterFolder(conf));
+  }
+
+  /** Where history would be, for messages while the store cannot even be opened. */
+  static String describe(Configuration conf, HistorySettings settings) {
+    Path parent = parent(conf, settings);
+    return parent + "/" + clusterFolder(conf)
+        + (parent.isAbsolute() ? "" : " in the home directory on "
+            + FileSystem.getDefaultUri(conf));
+  }
+
+  private static Path parent(Configuration conf, HistorySettings settings) {
+    if (settings.directory() != null) {
+      return settings.directory();
+    }
+    // Hadoop's own build sets this for every test, and no test may write to a real home.
+    String testData = System.getProperty("test.build.data");
+    return testData == null ? new Path("yarn-usage")
+        : new Path(new File(testData, "yarn-usage").getAbsoluteFile().toURI());
+  }
+
+  private static String clusterFolder(Configuration conf) {
+    return new PercentEscaper("-_", false)
+        .escape(conf.getTrimmed(YarnConfiguration.RM_CLUSTER_ID, "default"));
+  }
+
+  Path root() {
+    return root;
+  }
+
+  /**
+   * The files that touch that time. Tiers are listed in the order in which rows move through them,
+   * so a roll-up in between hides nothing.
+   */
+  Listing list(Spans time) throws IOException {
+    Listing listing = new Listing();
+    Set<Path> present = new HashSet<>();
+    for (Tier tier : Tier.values()) {
+      for (FileStatus status : filesIn(new Path(root, tier.folder()))) {
+        Path path = status.getPath();
+        present.add(path);
+        if (!HistoryFile.spanOf(path).within(time).isEmpty()) {
+          Checked file = check(status, tier);
+          if (file.problem == null) {
+            listing.files.add(file.file);
+          } else {
+            listing.unreadable.put(path.toString(), file.problem);
+          }
+        }
+      }
+    }
+    checked.keySet().retainAll(present);
+    return listing;
+  }
+
+  /**
+   * Where stored history ends before that instant, or the instant itself if there is no history.
+   * By the files' names, so that a damaged file's time is not charged again.
+   */
+  long lastInstantBefore(long instant) throws IOException {
+    Spans stored = Spans.NONE;
+    for (Tier tier : Tier.values()) {
+      for (FileStatus status : filesIn(new Path(root, tier.folder()))) {
+        Spans span = HistoryFile.spanOf(status.getPath());
+        stored = span.to() == Long.MAX_VALUE ? stored : stored.plus(span.before(instant));
+      }
+    }
+    return stored.isEmpty() ? instant : stored.to();
+  }
+
+  /** After a read has failed: perhaps a file has gone bad since it was checked. */
+  void checkAllAgain() {
+    checked.clear();
+  }
+
+  /** The file appears whole or not at all. */
+  void write(Header header, Source.Cursor rows) throws IOException {
+    Path folder = new Path(root, header.tier().folder());
+    if (header.tier() != Tier.INCOMING) {
+      folder = new Path(folder, "month="
+          + YearMonth.from(Instant.ofEpochMilli(header.covered().from())
+              .atZone(header.rows().zone())));
+    }
+    Path temporary = new Path(new Path(root, TEMPORARY), UUID.randomUUID().toString());
+    for (Path needed : Arrays.asList(temporary.getParent(), folder)) {
+      if (!fs.exists(needed) && !fs.mkdirs(needed)) {
+        throw new IOException("cannot create " + needed);
+      }
+    }
+    try {
+      String name;
+      try (FSDataOutputStream out = fs.create(temporary, false)) {
+        name = HistoryFile.write(out, header, rows);
+        if (out.hasCapability(StreamCapabilities.HSYNC)) {
+          out.hsync();
+        }
+      }
+      if (!fs.rename(temporary, new Path(folder, name))) {
+        throw new IOException("cannot rename " + temporary + " to " + new Path(folder, name));
+      }
+    } catch (IOException | RuntimeException e) {
+      // A full store must not be filled further by our attempts.
+      IOUtils.cleanupWithLogger(null, () -> fs.delete(temporary, false));
+      throw e;
+    }
+  }
+
+  void delete(HistoryFile file) throws IOException {
+    fs.delete(file.path(), false);
+  }
+
+  /** Removes what killed writers left. */
+  void sweep() throws IOException {
+    for (FileStatus left : filesIn(new Path(root, TEMPORARY))) {
+      if (System.currentTimeMillis() - left.getModificationTime() > TEMPORARY_KEPT_MS) {
+        fs.delete(left.getPath(), false);
+      }
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    fs.close();
+  }
+
+  private Checked check(FileStatus status, Tier tier) throws IOException {
+    Checked file = checked.get(status.getPath());
+    if (file == null || file.status.getLen() != status.getLen()
+        || file.status.getModificationTime() != status.getModificationTime()) {
+      try {
+        file = new Checked(status, new HistoryFile(fs, status, tier), null);
+      } catch (HistoryFile.Unreadable e) {
+        file = new Checked(status, null, e.getMessage());
+      }
+      checked.put(status.getPath(), file);
+    }
+    return file;
+  }
+
+  /** Names that start with a dot or an underscore are other tools' own. */
+  private List<FileStatus> filesIn(Path folder) throws IOException {
+    List<FileStatus> files = new ArrayList<>();
+    if (fs.exists(folder)) {
+      for (FileStatus entry : fs.listStatus(folder, path -> !path.getName().matches("[._].*"))) {
+        if (entry.isDirectory()) {
+          files.addAll(filesIn(entry.getPath()));
+        } else {
+          files.add(entry);
+        }
+      }
+    }
+    return files;
+  }
+
+  /** What was found. */
+  static final class Listing {
+    private final List<HistoryFile> files = new ArrayList<>();
+    private final Map<String, String> unreadable = new TreeMap<>();
+
+    List<HistoryFile> files() {
+      return files;
+    }
+
+    /** Why, by path. */
+    Map<String, String> unreadable() {
+      return unreadable;
+    }
+  }
+
+  private static final class Checked {
+    private final FileStatus status;
+    private final HistoryFile file;
+    private final String problem;
+
+    Checked(FileStatus status, HistoryFile file, String problem) {
+      this.status = status;
+      this.file = file;
+      this.problem = problem;
+    }
+  }
+}

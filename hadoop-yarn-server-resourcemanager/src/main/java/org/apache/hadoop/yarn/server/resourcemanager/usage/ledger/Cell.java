@@ -1,0 +1,89 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
+
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One user's part of a {@link Share}, since the last cut. */
+final class Cell {
+  private final Share share;
+  private final RowKey key;
+  private final Meter allocated = new Meter();
+  private final Histogram firstContainerWaits = new Histogram();
+  private final Histogram containerWaits = new Histogram();
+  private final Map<Outcome, Map<Reason, Work>> lost = new EnumMap<>(Outcome.class);
+  private long containers;
+  private boolean forgotten;
+
+  Cell(Share share, String user) {
+    this.share = share;
+    key = RowKey.of(share.queue().path(), user, share.partition(), RowKey.USAGE);
+  }
+
+  RowKey key() {
+    return key;
+  }
+
+  Share share() {
+    return share;
+  }
+
+  /** If so, whoever remembers this cell must ask its share for a new one. */
+  boolean isForgotten() {
+    return forgotten;
+  }
+
+  Histogram firstContainerWaits() {
+    return firstContainerWaits;
+  }
+
+  Histogram containerWaits() {
+    return containerWaits;
+  }
+
+  /** One container comes, or goes if {@code sign} is -1. */
+  void allocate(long[] size, int sign, long now) {
+    containers += sign;
+    allocated.change(size, sign, now);
+    share.allocate(size, sign, now);
+  }
+
+  void catchUp(long[] size, long ms) {
+    allocated.catchUp(size, ms);
+    share.allocated().catchUp(size, ms);
+  }
+
+  Work lost(Outcome outcome, Reason reason) {
+    return lost.computeIfAbsent(outcome, unused -> new HashMap<>(2))
+        .computeIfAbsent(reason, unused -> new Work());
+  }
+
+  void report(Map<RowKey, Figures> rows, List<String> customNames, long now) {
+    Figures usage = new Figures();
+    usage.addResources(resource -> allocated.millis(resource, now), customNames);
+    usage.firstContainerWaits().add(firstContainerWaits);
+    usage.containerWaits().add(containerWaits);
+    if (!usage.isEmpty()) {
+      rows.put(key, usage);
+    }
+    lost.forEach((outcome, byReason) -> byReason.forEach((reason, work) -> {
+      Figures loss = new Figures();
+      loss.add(Figures.CONTAINERS, work.containers());
+      loss.addResources(resource -> work.seconds(resource).millis(), customNames);
+      rows.put(key.lost(outcome, reason), loss);
+    }));
+  }
+
+  /** Starts the next interval. Returns whether the cell is now forgotten. */
+  boolean cut(long now) {
+    allocated.cut(now);
+    firstContainerWaits.clear();
+    containerWaits.clear();
+    lost.clear();
+    forgotten = containers == 0;
+    return forgotten;
+  }
+}

@@ -1,0 +1,205 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+(() => {
+  const API = location.pathname.replace(/\/cluster\/usage.*/, '/ws/v1/cluster/usage');
+  const STEP_SECONDS = [5, 15, 60, 300, 900, 3600, 21600, 86400, 604800];
+  const MAX_STEPS = 300;
+  const STARVED_SHARE = 0.05;
+  const UNUSED_SHARE = 0.5;
+  const RESOURCES = {
+    memory: {column: 'memoryMBSeconds', peak: 'peakMemoryMB', per: 1024, unit: 'GB'},
+    vcores: {column: 'vcoreSeconds', peak: 'peakVcores', per: 1, unit: 'vcores'}};
+
+  const query = new URLSearchParams(location.search);
+  const view = {from: '-24h', to: '', queue: '', resource: 'memory', groupBy: 'queue', sort: '',
+    ...Object.fromEntries(query)};
+  const resource = RESOURCES[view.resource] || RESOURCES.memory;
+  const byId = id => document.getElementById(id);
+  const fill = (id, nodes) => byId(id).replaceChildren(...nodes);
+  const linkTo = change => '?' + new URLSearchParams({...Object.fromEntries(query), ...change});
+
+  const number = value => value.toLocaleString('en', Math.abs(value) < 100
+    ? {maximumSignificantDigits: 3} : {maximumFractionDigits: 0});
+  const money = value => value.toLocaleString('en', {minimumFractionDigits: 2,
+    maximumFractionDigits: value < 1 ? 4 : 2});
+  const percent = share => `${Math.round(100 * share)}%`;
+  const duration = seconds => seconds < 120 ? `${number(seconds)} s`
+    : seconds < 7200 ? `${number(seconds / 60)} min` : `${number(seconds / 3600)} h`;
+  const hours = (row, which) => row[resource.column + which] / resource.per / 3600;
+  const hoursTitle = `${resource.unit.replace(/s$/, '')}-hours`;
+  const lostHours = row =>
+    hours(row, 'Preempted') + hours(row, 'LostWithMaster') + hours(row, 'PreemptedOnNode');
+  const queueColumn = {title: 'Queue', value: row => row.queue,
+    link: row => linkTo({queue: row.queue})};
+
+  function url(path, parameters) {
+    const all = {queue: view.queue, 'user.name': view['user.name'], ...parameters};
+    return `${API}${path}?${new URLSearchParams(Object.entries(all).filter(([, value]) => value))}`;
+  }
+
+  function notice(kind, text) {
+    if (![...byId('notices').children].some(shown => shown.textContent === text)) {
+      byId('notices').append(element('p', {class: kind}, text));
+    }
+  }
+
+  async function get(path, parameters) {
+    const response = await fetch(url(path, parameters));
+    const answer = await response.json().catch(() => ({}));
+    if (!response.ok) {
+      throw new Error(answer.error || `The ResourceManager answered ${response.status}.`);
+    }
+    (answer.problems || []).forEach(problem => notice('problem', problem));
+    return answer;
+  }
+
+  const history = parameters => get('', {from: view.from, to: view.to, ...parameters});
+
+  /** The seconds of a span that are outside these gaps. */
+  const secondsKnown = (span, gaps) => gaps.reduce(
+    (left, gap) => left - Math.max(0, Math.min(gap.to, span.to) - Math.max(gap.from, span.from)),
+    span.to - span.from) / 1000;
+
+  function timeFormat(answer, options) {
+    // A zone that is a bare offset is not known to every browser.
+    try {
+      return new Intl.DateTimeFormat('en-GB', {timeZone: answer.timeZone, ...options}).format;
+    } catch (unknownZone) {
+      return new Intl.DateTimeFormat('en-GB', {timeZoneName: 'short', ...options}).format;
+    }
+  }
+
+  function showRange(answer) {
+    const time = timeFormat(answer, {year: 'numeric', month: 'short', day: 'numeric',
+      hour: '2-digit', minute: '2-digit'});
+    const missing = (answer.to - answer.from) / 1000 - secondsKnown(answer, answer.gaps);
+    byId('covered').textContent = `${time(answer.from)} to ${time(answer.to)}, ${answer.timeZone}.`
+      + (missing > 0 ? ` No full record for ${duration(missing)} of that.` : '');
+    if (answer.restricted) {
+      notice('remark', 'You see your own usage, and the totals of the queues that you may use.');
+    }
+  }
+
+  async function showCharts(totals) {
+    // Time before the first record would only squeeze the rest.
+    const blank = totals.gaps.find(gap => gap.from === totals.from && gap.to < totals.to);
+    const from = blank ? blank.to : totals.from;
+    const step = STEP_SECONDS.find(seconds => seconds * 1000 % totals.resolutionMs === 0
+      && (totals.to - from) / 1000 / seconds <= MAX_STEPS);
+    const answer = await history(
+      {from: String(from), to: String(totals.to), groupBy: 'none', step: step ? `${step}s` : 'month'});
+    const unknown = answer.gaps.filter(gap => !gap.survivorsCharged);
+    const average = (gaps, ...parts) => row => secondsKnown(row, gaps) <= 0 ? null : parts.reduce(
+      (sum, part) => sum + row[resource.column + part], 0) / resource.per / secondsKnown(row, gaps);
+    const used = average(unknown, 'Allocated');
+    const pending = average(answer.gaps, 'Pending');
+    const span = answer.to - answer.from;
+    const time = timeFormat(answer, {...span > 86400e3 && {month: 'short', day: 'numeric'},
+      ...span < 14 * 86400e3 && {hour: '2-digit', minute: '2-digit'},
+      ...span < 1200e3 && {second: '2-digit'}});
+    fill('usage-chart', chart(answer, answer.rows, [
+      {name: 'Demand (held and asked for)', colour: '#d9822b',
+        value: row => pending(row) === null ? null : used(row) + pending(row)},
+      {name: 'Held', colour: '#1f6fb2', filled: true, value: used},
+      {name: 'Guaranteed', colour: '#3e4c59', dashed: true, value: average(answer.gaps, 'Guaranteed')}
+    ], value => `${number(value)} ${resource.unit}`, time));
+    fill('wait-chart', chart(answer, answer.rows,
+      [[99, '#b0bec9'], [95, '#d9822b'], [50, '#1f6fb2']].map(([rank, colour]) => ({
+        name: `${rank}th percentile`, colour, value: row => row.containerWaits
+          ? row[`containerWait${rank}thPercentileMs`] / 1000 : null})), duration, time));
+  }
+
+  function showAdvice(totals) {
+    const seconds = secondsKnown(totals, totals.gaps);
+    const advice = totals.rows.flatMap(row => {
+      const guarantee = row[resource.column + 'Guaranteed'] / seconds;
+      const where = row.partition ? ` in partition ${row.partition}` : '';
+      if (row.secondsStarved > STARVED_SHARE * seconds) {
+        return {...row, finding: `Starved${where}`, evidence: 'Waited while under its guarantee for '
+          + `${duration(row.secondsStarved)}, ${percent(row.secondsStarved / seconds)} of the time.`};
+      }
+      return row[resource.peak] < UNUSED_SHARE * guarantee ? {...row,
+        finding: `Unused guarantee${where}`,
+        evidence: `Held at most ${number(row[resource.peak] / resource.per)} ${resource.unit}`
+          + ` of the ${number(guarantee / resource.per)} that it is guaranteed.`} : [];
+    });
+    fill('tune', table(advice, [queueColumn, {title: 'Finding', value: row => row.finding},
+      {title: 'Evidence', value: row => row.evidence}],
+      'No queue was starved for long, and each came near its guarantee.', 'Finding'));
+  }
+
+  async function showTotals() {
+    const totals = await history({groupBy: 'queue,partition'});
+    const paths = totals.rows.flatMap(row =>
+      row.queue.split('.').map((_, depth, parts) => parts.slice(0, depth + 1).join('.')));
+    fill('queues', [...new Set(paths)].map(path => element('option', {value: path})));
+    showRange(totals);
+    showAdvice(totals);
+    await showCharts(totals);
+  }
+
+  async function showLosses() {
+    const answer = await history({groupBy: 'queue,cause,beneficiary'});
+    fill('losses', table(answer.rows.filter(row => lostHours(row) > 0), [queueColumn,
+      {title: 'To', value: row => row.beneficiary
+        + (row.attribution === 'inferred' ? ' (inferred)' : '')},
+      {title: 'Cause', value: row => row.cause.replaceAll('_', ' ')},
+      {title: 'Containers', format: number, value: row =>
+        row.containersPreempted + row.containersLostWithMaster + row.containersPreemptedOnNode},
+      {title: hoursTitle, format: number, value: lostHours}], 'No work was lost.', `-${hoursTitle}`));
+  }
+
+  async function showWaiting() {
+    const answer = await get('/waiting', {limit: 10});
+    fill('waiting', table(answer.applications, [
+      {title: 'Application', value: row => row.name || row.application,
+        link: row => location.pathname.replace(/\/usage.*/, `/app/${row.application}`)},
+      queueColumn, {title: 'User', value: row => row.user},
+      {title: 'Containers', format: number, value: row => row.containers},
+      {title: 'For', format: duration, value: row => row.waitingMs / 1000}],
+      'No application is waiting.', '-For'));
+  }
+
+  async function showChargeback() {
+    byId('csv').href = url('', {from: view.from, to: view.to, groupBy: view.groupBy, format: 'csv'});
+    const {rows} = await history({groupBy: view.groupBy});
+    const has = name => rows.length && name in rows[0];
+    const columns = [has('queue') && queueColumn,
+      has('user') && {title: 'User', value: row => row.user},
+      has('partition') && {title: 'Partition', value: row => row.partition},
+      {title: 'GB-hours', format: number, value: row => row.memoryMBSecondsAllocated / 1024 / 3600},
+      {title: 'Vcore-hours', format: number, value: row => row.vcoreSecondsAllocated / 3600},
+      {title: `Lost ${hoursTitle}`, format: number, value: lostHours},
+      {title: 'Wait, 95th percentile', format: ms => duration(ms / 1000),
+        value: row => row.containerWait95thPercentileMs},
+      has('cost') && {title: 'Cost', format: money, value: row => row.cost},
+      has('cost') && {title: 'Cost of lost work', format: money, value: row => row.costOfLostWork}];
+    fill('chargeback', table(rows, columns.filter(Boolean), 'Nothing ran.', view.sort || '-GB-hours',
+      sort => {
+        query.set('sort', sort);
+        window.history.replaceState(null, '', linkTo({}));
+      }));
+  }
+
+  function setUpForm(form) {
+    const fields = ['from', 'to', 'queue', 'resource', 'groupBy'];
+    fields.forEach(name => { form[name].value = view[name]; });
+    form.range.value = view.to ? '' : view.from;
+    form.range.value ||= '';
+    form.onsubmit = event => {
+      event.preventDefault();
+      location.search = linkTo(Object.fromEntries(fields.map(name => [name, form[name].value])));
+    };
+    form.range.onchange = () => {
+      if (form.range.value) {
+        [form.from.value, form.to.value] = [form.range.value, ''];
+        form.requestSubmit();
+      }
+    };
+    form.resource.onchange = form.groupBy.onchange = () => form.requestSubmit();
+  }
+
+  setUpForm(byId('view'));
+  Promise.all([showTotals, showLosses, showWaiting, showChargeback].map(show =>
+    show().catch(error => notice('problem', error.message))))
+    .then(() => byId('usage').setAttribute('data-loaded', ''));
+})();

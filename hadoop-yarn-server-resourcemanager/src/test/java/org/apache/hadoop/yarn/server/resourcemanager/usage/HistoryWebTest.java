@@ -1,0 +1,221 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage;
+
+import static org.apache.hadoop.yarn.server.resourcemanager.usage.Bean.queue;
+import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.ETL;
+import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.PROD;
+import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.USER;
+import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.gb;
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
+import static org.junit.Assert.assertThrows;
+import static org.junit.Assert.assertTrue;
+import static yarn.usage.sim.SimApp.request;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.api.records.Container;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.HistorySettings;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Prices;
+import org.apache.hadoop.yarn.util.resource.ResourceUtils;
+import org.apache.hadoop.yarn.util.resource.Resources;
+import org.junit.Rule;
+import org.junit.Test;
+import yarn.usage.cluster.Await;
+import yarn.usage.cluster.ClusterSettings;
+import yarn.usage.cluster.SchedulerKind;
+import yarn.usage.sim.SimCluster;
+
+/** History's parameters, formats, prices, ACLs and faults, through the real web server. */
+public class HistoryWebTest {
+  private static final long HOUR = 3_600_000;
+  private static final String CAPACITY = "yarn.scheduler.capacity.";
+
+  @Rule
+  public final ClusterRule rule = new ClusterRule();
+  private final ClusterSettings settings =
+      ClusterRule.settings(SchedulerKind.CAPACITY).set(SimCluster.WEB, true);
+  private SimCluster cluster;
+  private Web web;
+
+  private void start() throws Exception {
+    cluster = rule.start(settings);
+    cluster.addNode(Resources.multiply(size(), 8));
+    web = new Web(cluster);
+  }
+
+  private static Resource size() {
+    Resource size = gb(1);
+    if (size.getResources().length > 2) {
+      size.setResourceValue(2, 2);
+    }
+    return size;
+  }
+
+  private Container run(String queue, String user) throws Exception {
+    return cluster.submit(queue, user).run(request(1, size())).get(0);
+  }
+
+  private List<Path> files(String folder) throws IOException {
+    Path top = rule.getRoot().toPath().resolve("history/default").resolve(folder);
+    try (Stream<Path> all = Files.exists(top) ? Files.walk(top) : Stream.empty()) {
+      return all.filter(Files::isRegularFile).toList();
+    } catch (UncheckedIOException changedMeanwhile) {
+      return List.of();
+    }
+  }
+
+  @Test
+  public void timesAsPeopleTypeThemInTheBillingZone() throws Exception {
+    settings.set(HistorySettings.TIME_ZONE, "asia/kolkata");
+    start();
+    run(ETL, USER);
+    rule.advance(30 * HOUR);
+    // The first local day began at 18:30 UTC, five and a half hours before the cluster.
+    Map<String, Double> hours = Map.of("from=2026-12", 30.0, "from=2026-12-01&to=2026-12-01", 18.5,
+        "from=2026/12/1&to=2026-12-02", 18.5, "from=2026-12-02t00:00", 11.5,
+        "from=2026-12-02+01:00:00", 10.5, "from=2026-12-02T00:00Z", 6.0,
+        "from=2026-12-02T01:00+01:00&to=NOW", 6.0, "from=" + (ClusterRule.START + HOUR), 29.0,
+        "from=-2+Hours", 2.0, "", 24.0);
+    for (Map.Entry<String, Double> range : hours.entrySet()) {
+      assertEquals(range.getKey(), List.of("ann " + Math.round(range.getValue() * 3600)),
+          web.history("groupBy=User&" + range.getKey(), "vcoreSecondsAllocated"));
+    }
+    assertEquals(List.of("ann 66600", "ann 41400"),
+        web.history("groupBy=user&from=2026&step=day", "vcoreSecondsAllocated"));
+
+    Map<String, String> refusals = Map.of(
+        "from=yesterday", "from is \"yesterday\", but must be a month (2026-12)",
+        "from=1796083200", "from is \"1796083200\"", "to=2026-02-30", "to is \"2026-02-30\"",
+        "from=-1h&to=-2h", "must be before to", "from=2030", "must be before now",
+        "step=7m", "a multiple of 5m", "from=2026&step=5m", "at most 2500 steps",
+        "groupBy=queue,team", "groupBy is \"team\", but must be one of queue, user,",
+        "format=xml", "one of json, csv", "depth=-1", "depth is \"-1\"");
+    for (Map.Entry<String, String> refusal : refusals.entrySet()) {
+      web.assertRefused(400, refusal.getValue(), Web.USAGE + "?" + refusal.getKey());
+    }
+  }
+
+  @Test
+  public void csvHasPricesAndKeepsNamesAsText() throws Exception {
+    settings.withCustomResources("gpu").set(Prices.MEMORY, " 0.5").set(Prices.VCORE, "2")
+        .set(Prices.PREFIX + "gpu-hour", "10");
+    start();
+    Container lost = run(ETL, "=1+1");
+    run(ETL, "a,\"b\"");
+    rule.advance(HOUR);
+    cluster.preempt(lost);
+    rule.advance(HOUR);
+    queue("root").assertHas("AggregateAllocatedSeconds.gpu", 2 * 3 * 3600);
+    List<String> lines = web.get(Web.USAGE + "?groupBy=user&format=CSV").body().lines().toList();
+    assertTrue(lines.get(0), lines.get(0).startsWith("user,memoryMBSecondsAllocated,"
+        + "vcoreSecondsAllocated,resourceSecondsAllocated.gpu,cost,costOfLostWork,"));
+    assertTrue(lines.get(1),
+        lines.get(1).startsWith("'=1+1,3686400,3600,7200,22.500000,22.500000,"));
+    assertTrue(lines.get(2),
+        lines.get(2).startsWith("\"a,\"\"b\"\"\",7372800,7200,14400,45.000000,0.000000,"));
+  }
+
+  @Test
+  public void withAclsOthersSeeTheirOwnRowsAndTheirQueuesTotals() throws Exception {
+    settings.set(YarnConfiguration.YARN_ACL_ENABLE, true)
+        .set(YarnConfiguration.YARN_ADMIN_ACL, "admin")
+        .set(CAPACITY + "root.acl_administer_queue", " ")
+        .set(CAPACITY + "root.acl_submit_applications", " ")
+        .set(CAPACITY + ETL + ".acl_submit_applications", "ann,cy")
+        .set(CAPACITY + PROD + ".acl_submit_applications", "bob");
+    start();
+    run(ETL, USER);
+    run(ETL, "cy");
+    run(PROD, "bob");
+    rule.advance(1000);
+    String seconds = "vcoreSecondsAllocated";
+    assertEquals(List.of("root.batch.etl 2"), web.history("user.name=ann", seconds));
+    assertEquals(List.of("ann 1"), web.history("user.name=ann&groupBy=user", seconds));
+    assertEquals(List.of(), web.history("user.name=ann&user=cy", seconds));
+    assertEquals(List.of(), web.history("user.name=stranger", seconds));
+    assertEquals(List.of("ann 1", "bob 1", "cy 1"),
+        web.history("user.name=admin&groupBy=user", seconds));
+  }
+
+  @Test
+  public void whileTheStoreIsDownRowsWaitAndEveryoneIsTold() throws Exception {
+    Path obstacle = Files.writeString(rule.getRoot().toPath().resolve("history"), "not a folder");
+    start();
+    run(ETL, USER);
+    rule.advance(120_000);
+    Await.until("the metric", () -> Bean.health().get("HistoryStoreDown") == 1);
+    assertTrue(Bean.health().get("HistoryRowsWaiting") > 0);
+    assertTrue(web.json(Web.USAGE).at("/problems/0").asText()
+        .matches("History cannot be written to file:.*/history/default: .+"));
+    assertEquals(List.of("ann 120"), web.history("groupBy=user", "vcoreSecondsAllocated"));
+
+    Files.delete(obstacle);
+    Await.until("the rows to be stored", () -> Bean.health().get("HistoryRowsWaiting") == 0
+        && Bean.health().get("HistoryStoreDown") == 0);
+    assertEquals(List.of("ann 120"), web.history("groupBy=user", "vcoreSecondsAllocated"));
+    assertEquals("rw-------",
+        PosixFilePermissions.toString(Files.getPosixFilePermissions(files("_incoming").get(0))));
+  }
+
+  @Test
+  public void damagedFileIsNamedAndKeptAndItsTimeIsAGap() throws Exception {
+    start();
+    run(ETL, USER);
+    rule.advance(60_000);
+    Await.until("a file", () -> files("_incoming").size() == 1);
+    Path file = files("_incoming").get(0);
+    Files.write(file, Arrays.copyOf(Files.readAllBytes(file), (int) Files.size(file) - 20));
+    rule.advance(2 * HOUR);
+    Await.until("the roll-up", () -> !files("resolution=hour").isEmpty());
+
+    JsonNode answer = web.json(Web.USAGE + "?from=2026-12&groupBy=user");
+    assertTrue(answer.at("/problems/0").asText().contains(file + " was left out: it is damaged"));
+    assertEquals(ClusterRule.START + 60_000, answer.at("/gaps/0/to").asLong());
+    assertEquals(7200, answer.at("/rows/0/vcoreSecondsAllocated").asLong());
+    assertTrue(web.get(Web.USAGE + "?format=csv").headers().firstValue("X-Usage-Problem")
+        .orElseThrow().contains(file.toString()));
+    assertTrue(Files.exists(file));
+  }
+
+  @Test
+  public void oneSettingTurnsItOffAndTheBeansStillCount() throws Exception {
+    settings.set(HistorySettings.ENABLED, "False");
+    start();
+    run(ETL, USER);
+    rule.advance(HOUR);
+    queue(ETL).assertHas("AggregateVcoreSecondsAllocated", 3600);
+    web.assertRefused(404, "history.enabled is false", Web.USAGE);
+    cluster.close();
+    assertFalse(Files.exists(rule.getRoot().toPath().resolve("history")));
+  }
+
+  @Test
+  public void badSettingsAreNamed() {
+    Map.of(Prices.VCORE, "0,05", Prices.MEMORY, "$1", Prices.PREFIX + "gpu-hour", "1",
+        HistorySettings.TIME_ZONE, "IST", HistorySettings.FINE_STEP, "7s",
+        HistorySettings.FLUSH_INTERVAL, "5m", HistorySettings.KEEP_DAILY, "60d",
+        HistorySettings.UMASK, "700").forEach((key, value) -> {
+          Configuration conf = new Configuration(false);
+          conf.set(key, value);
+          ResourceUtils.resetResourceTypes(conf);
+          String message =
+              assertThrows(IllegalArgumentException.class, () -> new UsageSettings(conf))
+              .getMessage();
+          assertTrue(message, message.contains(key));
+        });
+  }
+}
