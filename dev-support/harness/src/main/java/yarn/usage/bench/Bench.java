@@ -3,13 +3,16 @@
 package yarn.usage.bench;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 import org.apache.hadoop.yarn.util.YarnVersionInfo;
+import yarn.usage.cluster.Jvm;
 
 /**
  * Compares stock and patched Hadoop. Both run at once and take turns at short rounds, so that
@@ -24,12 +27,13 @@ public final class Bench {
   private Bench() {
   }
 
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, InterruptedException {
     List<String> prefixes = args.length == 0 ? List.of("") : List.of(args);
+    List<String> names = Stream.concat(Scenario.ALL.stream().map(Scenario::name),
+        HistoryQueries.QUEUES.keySet().stream()).toList();
     for (String prefix : prefixes) {
-      if (Scenario.ALL.stream().noneMatch(scenario -> scenario.name().startsWith(prefix))) {
-        System.err.println("bench: no scenario starts with " + prefix + "; there are "
-            + Scenario.ALL.stream().map(Scenario::name).toList());
+      if (names.stream().noneMatch(name -> name.startsWith(prefix))) {
+        System.err.println("bench: no scenario starts with " + prefix + "; there are " + names);
         System.exit(2);
       }
     }
@@ -40,6 +44,21 @@ public final class Bench {
       if (prefixes.stream().anyMatch(scenario.name()::startsWith)) {
         new Bench().compare(scenario);
       }
+    }
+    for (String name : HistoryQueries.QUEUES.keySet()) {
+      if (prefixes.stream().anyMatch(name::startsWith)) {
+        new Bench().timeHistory(name);
+      }
+    }
+  }
+
+  /** Stock has no history to compare with. The small heap shows that a query holds little. */
+  private void timeHistory(String name) throws IOException, InterruptedException {
+    Path home = Files.createTempDirectory(directory, "history");
+    if (Jvm.command(List.of(patchedJar), List.of("-Xmx512m", "-Dlog.level=ERROR",
+        HistoryQueries.class.getName(), name, home.toString())).inheritIO().start()
+            .waitFor() != 0) {
+      throw new IOException(name + " failed");
     }
   }
 

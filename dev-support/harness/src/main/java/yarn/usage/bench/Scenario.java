@@ -14,24 +14,28 @@ import yarn.usage.cluster.SchedulerKind;
  *
  * @param name what the user types to run it; a prefix selects several
  * @param cost what its figures are
+ * @param logs whether the ResourceManager writes its usual log, at INFO, to a file
  */
-record Scenario(String name, String cost, int warmUpRounds, int rounds, Factory factory) {
+record Scenario(String name, String cost, int warmUpRounds, int rounds, boolean logs,
+    Factory factory) {
   static final List<Scenario> ALL = List.of(
-      churn("cpu/capacity", SchedulerKind.CAPACITY, settings -> settings),
-      churn("cpu/fair", SchedulerKind.FAIR, settings -> settings),
-      churn("cpu/capacity+users+resources", SchedulerKind.CAPACITY,
+      churn("cpu/capacity", true, SchedulerKind.CAPACITY, settings -> settings),
+      churn("cpu/fair", true, SchedulerKind.FAIR, settings -> settings),
+      churn("cpu/capacity+users+resources", true, SchedulerKind.CAPACITY,
           settings -> settings.withUserMetrics().withCustomResources("gpu", "licence")),
+      churn("cpu/no-log/capacity", false, SchedulerKind.CAPACITY, settings -> settings),
+      churn("cpu/no-log/fair", false, SchedulerKind.FAIR, settings -> settings),
       scrape("scrape/1000-idle", 1000, 0), scrape("scrape/1000-busy", 1000, 1000),
       scrape("scrape/5000-idle", 5000, 0), scrape("scrape/5000-busy", 5000, 5000));
 
-  private static Scenario churn(String name, SchedulerKind scheduler,
+  private static Scenario churn(String name, boolean logs, SchedulerKind scheduler,
       UnaryOperator<ClusterSettings> options) {
-    return new Scenario(name, "CPU per container", 40, 40,
+    return new Scenario(name, "CPU per container", 40, 40, logs,
         directory -> new ContainerChurn(scheduler, options, directory));
   }
 
   private static Scenario scrape(String name, int leaves, int busy) {
-    return new Scenario(name, "time per scrape", 300_000 / leaves, 15,
+    return new Scenario(name, "time per scrape", 300_000 / leaves, 15, false,
         directory -> new PrometheusScrape(leaves, busy, directory));
   }
 

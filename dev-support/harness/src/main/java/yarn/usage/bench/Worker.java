@@ -24,7 +24,8 @@ public final class Worker implements Closeable {
 
   Worker(Scenario scenario, List<Path> patchedJars, Path directory) throws IOException {
     Path home = Files.createTempDirectory(directory, "worker");
-    process = Jvm.command(patchedJars, List.of("-Xms2g", "-Xmx4g", "-Dlog.level=ERROR",
+    process = Jvm.command(patchedJars, List.of("-Xms2g", "-Xmx4g",
+            scenario.logs() ? "-Dlog4j.configuration=log-to-file.properties" : "-Dlog.level=ERROR",
             "-Duser.home=" + home, "-D" + PATCHED + "=" + !patchedJars.isEmpty(),
             Worker.class.getName(), scenario.name(), home.toString()))
         .redirectError(ProcessBuilder.Redirect.INHERIT).start();

@@ -72,7 +72,7 @@ public class AccountingTest {
     app.release(containers.get(0));
     rule.advance(100_000);
     app.moveTo(PROD);
-    cluster.submit(PROD, "bob").run(request(1, gb(2)));
+    cluster.submit(PROD, "bob").run(request(2, gb(1)));
     rule.advance(1000);
     queue(ETL).assertHas(ALLOCATED, 120 * 1024);
     queue(PROD).assertHas(ALLOCATED, 3 * 1024);

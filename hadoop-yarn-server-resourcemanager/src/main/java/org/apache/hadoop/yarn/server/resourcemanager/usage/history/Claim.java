@@ -8,7 +8,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.LongUnaryOperator;
 
 import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
@@ -30,17 +30,17 @@ final class Claim {
   /**
    * Gives each instant of {@code wanted} to the best source that offers it.
    *
-   * @param offer the part of a source's time that it can serve
+   * @param offer the part of a source's time that it can serve, given the time that is still free
    */
   static List<Claim> divide(Collection<? extends Source> sources, Spans wanted,
-      Function<Header, Spans> offer, Buckets buckets) {
+      BiFunction<Header, Spans, Spans> offer, Buckets buckets) {
     List<Source> ranked = new ArrayList<>(sources);
     ranked.sort(Comparator.comparing(Source::header, Header.PRECEDENCE));
     List<Claim> claims = new ArrayList<>();
     Spans free = wanted;
     for (Source source : ranked) {
       if (!source.header().covered().within(free).isEmpty()) {
-        Spans time = offer.apply(source.header()).within(free);
+        Spans time = offer.apply(source.header(), free).within(free);
         if (!time.isEmpty()) {
           claims.add(new Claim(source, time, buckets));
           free = free.minus(time);
@@ -48,6 +48,11 @@ final class Claim {
       }
     }
     return claims;
+  }
+
+  /** Gives each instant of {@code wanted} to the best source that covers it. */
+  static List<Claim> divide(Collection<? extends Source> sources, Spans wanted, Buckets buckets) {
+    return divide(sources, wanted, (header, free) -> header.covered(), buckets);
   }
 
   static Spans covered(List<Claim> claims) {

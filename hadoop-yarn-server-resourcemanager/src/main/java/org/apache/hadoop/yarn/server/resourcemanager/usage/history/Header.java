@@ -6,8 +6,12 @@ import java.util.Comparator;
 
 /** What a source says of its rows. Immutable. */
 final class Header {
-  /** Best first: rolled up before raw, measured before estimated, and then the later writer. */
-  static final Comparator<Header> PRECEDENCE = Comparator.<Header, Tier>comparing(Header::tier)
+  /**
+   * Best first: rolled up before raw, measured before estimated, and then the newer. Coarser files
+   * are made from finer ones, so they are newer unless late rows have yet to reach them.
+   */
+  static final Comparator<Header> PRECEDENCE = Comparator
+      .<Header, Boolean>comparing(header -> header.tier != Tier.INCOMING)
       .thenComparing(header -> header.tier != Tier.INCOMING || header.estimated.isEmpty())
       .thenComparingLong(Header::writer).thenComparingLong(Header::sequence).reversed();
 

@@ -148,9 +148,11 @@ final class HistoryFile implements Source {
         throw new Unreadable("it has format version " + file.getMetaLong(FORMAT)
             + ", and this release reads version " + RowFormat.VERSION);
       }
+      ZoneId zone = ZoneId.of(file.getMetaString(ZONE));
       return new Header(tier, Spans.parse(file.getMetaString(COVERED)),
           Spans.parse(file.getMetaString(ESTIMATED)),
-          Grid.of(Duration.ofMillis(file.getMetaLong(STEP)), ZoneId.of(file.getMetaString(ZONE))),
+          tier == Tier.MONTHLY ? Grid.months(zone)
+              : Grid.of(Duration.ofMillis(file.getMetaLong(STEP)), zone),
           file.getMetaLong(WRITER), file.getMetaLong(SEQUENCE));
     } catch (RuntimeException e) {
       throw new Unreadable("its header is not that of a history file: " + e);

@@ -91,16 +91,26 @@ public final class HistorySettings {
   }
 
   long keptMs(Tier tier) {
-    return retention.get(tier).toMillis();
+    return retention.get(tier == Tier.MONTHLY ? Tier.DAILY : tier).toMillis();
   }
 
   /** What one row of the tier spans. */
   Grid rows(Tier tier) {
-    return Grid.of(tier == Tier.DAILY ? DAY : tier == Tier.HOURLY ? HOUR : fineStep, zone);
+    switch (tier) {
+      case MONTHLY:
+        return Grid.months(zone);
+      case DAILY:
+        return Grid.of(DAY, zone);
+      case HOURLY:
+        return Grid.of(HOUR, zone);
+      default:
+        return Grid.of(fineStep, zone);
+    }
   }
 
   /** What one file of the tier spans. */
   Grid files(Tier tier) {
-    return tier == Tier.DAILY ? Grid.months(zone) : Grid.of(tier == Tier.FINE ? HOUR : DAY, zone);
+    return tier.compareTo(Tier.DAILY) >= 0 ? Grid.months(zone)
+        : Grid.of(tier == Tier.FINE ? HOUR : DAY, zone);
   }
 }

@@ -40,14 +40,18 @@ final class RollUp {
    */
   boolean step(long now) throws IOException {
     List<HistoryFile> files = store.list(ALL_TIME).files();
+    // Expiry comes first: late rows must not join a file that holds only part of a coarser row.
+    for (Tier tier : Tier.values()) {
+      if (expire(files, tier, now)) {
+        return true;
+      }
+    }
     // A day joins its month's file only when it is whole, so that file is rewritten once a day.
     if (promote(files, Tier.INCOMING, Tier.FINE, settings.files(Tier.FINE).floor(now))
         || promote(files, Tier.FINE, Tier.HOURLY, now)
-        || promote(files, Tier.HOURLY, Tier.DAILY, settings.rows(Tier.DAILY).floor(now))) {
+        || promote(files, Tier.HOURLY, Tier.DAILY, settings.rows(Tier.DAILY).floor(now))
+        || promote(files, Tier.DAILY, Tier.MONTHLY, settings.rows(Tier.MONTHLY).floor(now))) {
       return true;
-    }
-    for (Tier tier : Tier.values()) {
-      expire(files, tier, now);
     }
     store.sweep();
     return false;
@@ -95,9 +99,9 @@ final class RollUp {
             Spans.of(rows.floor(span.lowerEndpoint()), rows.ceiling(span.upperEndpoint()))));
       }
     }
-    List<Claim> claims = Claim.divide(finer, fromFiner, Header::covered, Claim.Buckets.of(rows));
+    List<Claim> claims = Claim.divide(finer, fromFiner, Claim.Buckets.of(rows));
     claims.addAll(Claim.divide(
-        replaced, kept.minus(Claim.covered(claims)), Header::covered, Claim.Buckets.of(rows)));
+        replaced, kept.minus(Claim.covered(claims)), Claim.Buckets.of(rows)));
     return claims;
   }
 
@@ -120,15 +124,20 @@ final class RollUp {
     return its.zone().equals(ours.zone()) && its.step().equals(ours.step());
   }
 
-  private void expire(List<HistoryFile> files, Tier tier, long now) throws IOException {
+  /** Returns whether a file went. */
+  private boolean expire(List<HistoryFile> files, Tier tier, long now) throws IOException {
+    boolean deleted = false;
     Spans coarser = Source.covered(select(files, other -> other.compareTo(tier) > 0));
     for (HistoryFile file : select(files, other -> other == tier)) {
       Spans covered = file.header().covered();
-      boolean isOld = tier == Tier.INCOMING || covered.to() <= now - settings.keptMs(tier);
-      if (isOld && (tier == Tier.DAILY || covered.minus(coarser).isEmpty())) {
+      boolean isOld = tier == Tier.INCOMING
+          || settings.files(tier).ceiling(covered.to()) <= now - settings.keptMs(tier);
+      if (isOld && (tier.compareTo(Tier.DAILY) >= 0 || covered.minus(coarser).isEmpty())) {
         store.delete(file);
+        deleted = true;
       }
     }
+    return deleted;
   }
 
   private static List<HistoryFile> select(List<HistoryFile> files, Predicate<Tier> tiers) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.SettingReader;
@@ -48,7 +49,11 @@ final class Search {
   }
 
   Report run() throws IOException {
-    List<Claim> claims = Claim.divide(sources, Spans.of(from, to), this::fittingTime, this::stepAt);
+    Spans all = Spans.of(from, to);
+    List<Claim> claims = Claim.divide(sources, all, this::fittingTime, this::stepAt);
+    // Only where no whole row will do, as after a change of time zone, is a part of one taken.
+    claims.addAll(Claim.divide(sources, all.minus(Claim.covered(claims)),
+        (header, free) -> fittingTime(header, all), this::stepAt));
     Spans covered = Claim.covered(claims);
     Duration resolution = resolution();
     if (query.hasSteps() && query.steps().step().toMillis() % resolution.toMillis() != 0) {
@@ -62,7 +67,7 @@ final class Search {
     }
     List<ReportRow> answer = new ArrayList<>(rows);
     new TreeMap<>(groups).values().forEach(byTime -> answer.addAll(new TreeMap<>(byTime).values()));
-    return new Report(from, to, resolution, Spans.of(from, to).minus(covered),
+    return new Report(from, to, resolution, all.minus(covered),
         Claim.estimated(claims), answer);
   }
 
@@ -71,7 +76,7 @@ final class Search {
     RowKey group = null;
     Map<Long, ReportRow> byTime = null;
     for (Row row = cursor.next(); row != null; row = cursor.next()) {
-      if (row.key() != key) {
+      if (!row.key().equals(key)) {
         key = row.key();
         if (query.isPast(key.queue())) {
           return;
@@ -106,8 +111,10 @@ final class Search {
         : Range.closedOpen(Math.max(from, steps.floor(instant)), Math.min(to, steps.next(instant)));
   }
 
-  /** The time of those rows that lie within one step. Incoming rows are short, and may be cut. */
-  private Spans fittingTime(Header header) {
+  /**
+   * The time of the free rows that lie within one step. Incoming rows are short, and may be cut.
+   */
+  private Spans fittingTime(Header header, Spans free) {
     Spans covered = header.covered();
     if (header.tier() == Tier.INCOMING) {
       return covered;
@@ -116,7 +123,7 @@ final class Search {
     Grid grid = header.rows();
     for (long row = grid.floor(covered.from()); row < covered.to(); row = grid.next(row)) {
       Spans time = covered.within(Spans.of(row, grid.next(row)));
-      if (!time.isEmpty() && time.from() >= from && time.from() < to
+      if (!time.isEmpty() && time.minus(free).isEmpty()
           && time.to() <= stepAt(time.from()).upperEndpoint()) {
         fitting = fitting.plus(time);
       }
@@ -124,8 +131,13 @@ final class Search {
     return fitting;
   }
 
+  /** Monthly rows only repeat daily ones, so they never make an answer coarser. */
+  private Stream<Header> headersUpToDaily() {
+    return sources.stream().map(Source::header).filter(header -> header.tier() != Tier.MONTHLY);
+  }
+
   private Grid finestRowsAt(long instant) {
-    return sources.stream().map(Source::header)
+    return headersUpToDaily()
         .filter(header -> !header.covered().within(Spans.of(header.rows().floor(instant),
             header.rows().next(instant))).isEmpty())
         .map(Header::rows).min(Comparator.comparing(Grid::step)).orElse(settings.rows(Tier.FINE));
@@ -134,8 +146,8 @@ final class Search {
   /** The shortest step in which all the known time of the query can be had. */
   private Duration resolution() {
     Map<Duration, Spans> byStep = new TreeMap<>();
-    sources.forEach(source ->
-        byStep.merge(source.header().rows().step(), source.header().covered(), Spans::plus));
+    headersUpToDaily()
+        .forEach(header -> byStep.merge(header.rows().step(), header.covered(), Spans::plus));
     Duration needed = settings.fineStep();
     Spans left = Spans.of(from, to);
     for (Map.Entry<Duration, Spans> step : byStep.entrySet()) {

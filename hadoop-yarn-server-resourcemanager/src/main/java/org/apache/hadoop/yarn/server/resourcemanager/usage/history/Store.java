@@ -46,7 +46,7 @@ final class Store implements Closeable {
     conf.set(CommonConfigurationKeys.FS_PERMISSIONS_UMASK_KEY, settings.umask());
     // Hadoop's usual local file system doubles the files, and moves a damaged one out of sight.
     conf.setClass("fs.file.impl", RawLocalFileSystem.class, FileSystem.class);
-    Path parent = parent(conf, settings);
+    Path parent = parent(settings);
     // Our own instance, which no shutdown hook closes before the last flush.
     conf.setBoolean(CommonConfigurationKeysPublic.FS_AUTOMATIC_CLOSE_KEY, false);
     fs = FileSystem.newInstance(parent.toUri(), conf);
@@ -56,13 +56,13 @@ final class Store implements Closeable {
 
   /** Where history would be, for messages while the store cannot even be opened. */
   static String describe(Configuration conf, HistorySettings settings) {
-    Path parent = parent(conf, settings);
+    Path parent = parent(settings);
     return parent + "/" + clusterFolder(conf)
         + (parent.isAbsolute() ? "" : " in the home directory on "
             + FileSystem.getDefaultUri(conf));
   }
 
-  private static Path parent(Configuration conf, HistorySettings settings) {
+  private static Path parent(HistorySettings settings) {
     if (settings.directory() != null) {
       return settings.directory();
     }

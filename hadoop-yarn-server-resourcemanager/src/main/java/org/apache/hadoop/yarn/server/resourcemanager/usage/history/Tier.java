@@ -11,7 +11,9 @@ enum Tier {
   /** One file for each day. */
   HOURLY("resolution=hour"),
   /** One file for each month. */
-  DAILY("resolution=day");
+  DAILY("resolution=day"),
+  /** One file for each month that is over. It is kept as long as the daily one, for speed alone. */
+  MONTHLY("resolution=month");
 
   private final String folder;
 

@@ -101,8 +101,10 @@ public final class Histogram {
       return;
     }
     count += samples;
-    // No stored count is zero, so the search misses, and just before the bucket if it is there.
-    int at = -Arrays.binarySearch(buckets, 0, used, bucket << COUNT_BITS) - 1;
+    // History's buckets come in order, and need no search. No stored count is zero, so a search
+    // misses, and just before the bucket if it is there.
+    int at = used == 0 || buckets[used - 1] >>> COUNT_BITS < bucket ? used
+        : -Arrays.binarySearch(buckets, 0, used, bucket << COUNT_BITS) - 1;
     if (at == used || buckets[at] >>> COUNT_BITS != bucket) {
       if (used == buckets.length) {
         buckets = Arrays.copyOf(buckets, Math.max(2, 2 * used));

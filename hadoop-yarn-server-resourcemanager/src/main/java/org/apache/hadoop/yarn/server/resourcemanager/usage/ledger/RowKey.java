@@ -79,7 +79,7 @@ public final class RowKey implements Comparable<RowKey> {
 
   @Override
   public boolean equals(Object other) {
-    return other instanceof RowKey && compareTo((RowKey) other) == 0;
+    return this == other || (other instanceof RowKey && compareTo((RowKey) other) == 0);
   }
 
   @Override

@@ -14,6 +14,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.ws.rs.core.Response;
@@ -29,6 +30,8 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Spans;
 
 /** Writes an answer from history, as JSON or CSV. */
 final class ReportWriter {
+  private static final Pattern FORMULA = Pattern.compile("[\\x00- ]*[-=+@]");
+
   private final Report report;
   private final Map<String, Function<ReportRow, ?>> columns;
   private final ZoneId zone;
@@ -121,7 +124,7 @@ final class ReportWriter {
       String text = (String) value;
       // A spreadsheet would run it as a formula.
       return StringEscapeUtils.escapeCsv(
-          StringUtils.startsWithAny(text.trim(), "=", "+", "-", "@") ? "'" + text : text);
+          FORMULA.matcher(text).lookingAt() ? "'" + text : text);
     }
     return Objects.toString(value, "");
   }

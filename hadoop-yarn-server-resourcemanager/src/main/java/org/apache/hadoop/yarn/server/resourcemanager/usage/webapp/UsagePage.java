@@ -11,6 +11,7 @@ import org.apache.hadoop.thirdparty.com.google.common.io.Resources;
 import org.apache.hadoop.yarn.server.resourcemanager.webapp.RmView;
 import org.apache.hadoop.yarn.webapp.Controller;
 import org.apache.hadoop.yarn.webapp.SubView;
+import org.apache.hadoop.yarn.webapp.hamlet2.Hamlet;
 import org.apache.hadoop.yarn.webapp.view.HtmlBlock;
 
 /**
@@ -19,7 +20,7 @@ import org.apache.hadoop.yarn.webapp.view.HtmlBlock;
  */
 public final class UsagePage extends RmView {
   @Override
-  protected void preHead(Page.HTML<__> html) {
+  protected void preHead(Hamlet.HTML<__> html) {
     commonPreHead(html);
     setTitle("Queue usage");
   }

@@ -49,7 +49,7 @@ public class StoreTest {
 
   @Test
   public void noOrderOfWritesRepeatsAndRollUpsChangesATotal() throws IOException {
-    for (int seed = 0; seed < 8; seed++) {
+    for (int seed = 0; seed < 18; seed++) {
       Random random = new Random(seed);
       rule.open(HistorySettings.DIRECTORY, rule.newFolder().toURI().toString(),
           HistorySettings.KEEP_FINE, "1h", HistorySettings.TIME_ZONE,
@@ -66,20 +66,24 @@ public class StoreTest {
       }
       Collections.shuffle(batches, random);
       long written = 0;
+      long now = end;
       for (int i = 0; i < batches.size(); i++) {
         rule.write(batches.get(i));
         written += amounts.get(batches.get(i));
         if (random.nextInt(4) == 0) {
           // A write that seemed to fail, and is tried again after its file was rolled up.
-          rule.rollUp(end + DAY, ALL);
+          now += random.nextBoolean() ? DAY : 31 * DAY;
+          rule.rollUp(now, ALL);
           rule.write(batches.get(random.nextInt(i + 1)));
         }
-        rule.rollUp(end + random.nextInt(2) * DAY, random.nextInt(5));
+        now += random.nextInt(3) * HOUR;
+        rule.rollUp(now, random.nextInt(7));
         assertEquals("seed " + seed, written, memoryMs(rule.ask(START - DAY, end + DAY)));
       }
-      rule.rollUp(end + 200 * DAY, ALL);
+      rule.rollUp(now + 200 * DAY, ALL);
       assertEquals("seed " + seed, written, memoryMs(rule.ask(START - DAY, end + DAY)));
-      assertTrue(rule.files().stream().allMatch(file -> file.header().tier() == Tier.DAILY));
+      assertTrue(rule.files().stream()
+          .allMatch(file -> file.header().tier().compareTo(Tier.DAILY) >= 0));
     }
   }
 
