@@ -5,12 +5,14 @@ package yarn.usage.dist;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
+import java.io.File;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
+import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Prices;
@@ -44,14 +46,15 @@ public class PageIT {
   private void fill(SimCluster cluster) throws Exception {
     Resource size = Resource.newInstance(1024, 1);
     cluster.addNode(Resources.multiply(size, 6));
-    Await.until("the guarantees", () ->
-        new String(cluster.web("/ws/v1/cluster/usage/metrics").toURL()
-        .openStream().readAllBytes(), StandardCharsets.UTF_8)
-            .contains("\"root.idle\"} 2147483648"));
+    URI metrics = cluster.web("/ws/v1/cluster/usage/metrics");
+    Await.until("the guarantees", () -> IOUtils.toString(metrics, StandardCharsets.UTF_8).lines()
+        .anyMatch(line -> line.matches(".*guaranteed_memory.*root.idle.* [1-9].*")));
     List<Container> held = cluster.submit("root.batch", ODD_USER).run(SimApp.request(6, size));
     SimApp starved = cluster.submit("root.prod", "bob");
     starved.ask(SimApp.request(2, size));
     now.addAndGet(HOUR);
+    Await.until("the first hour's flush",
+        () -> new File(folder.getRoot(), "history/default/_incoming").exists());
     cluster.preempt(held.get(0));
     cluster.heartbeat();
     now.addAndGet(HOUR);
@@ -69,11 +72,12 @@ public class PageIT {
       assertEquals(List.of(), browser.texts("#notices p"));
       assertEquals(List.of("root.prod", "root.idle"), browser.texts("#tune td:first-child"));
       assertEquals(List.of("Starved", "Unused guarantee"), browser.texts("#tune td:nth-child(2)"));
-      assertEquals(List.of("root.batch", "", "unknown", "1", "1"), browser.texts("#losses td"));
+      assertEquals(List.of("root.batch", "no queue known", "unknown", "1", "1"),
+          browser.texts("#losses td"));
       assertEquals(List.of("simulated", "root.prod", "bob", "1", "2 h"),
           browser.texts("#waiting td"));
-      assertTrue(browser.texts("#usage-chart title").get(0)
-          .endsWith("Demand (held and asked for): 8 GB\nHeld: 6 GB\nGuaranteed: 6 GB"));
+      assertEquals("00:00\nDemand (held and asked for): 8 GB\nHeld: 6 GB\nGuaranteed: 6 GB",
+          browser.texts("#usage-chart title").get(0));
 
       browser.click("//select[@name='groupBy']/option[.='User']");
       awaitPage("groupBy=user");

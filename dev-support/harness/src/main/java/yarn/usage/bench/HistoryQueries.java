@@ -29,7 +29,7 @@ public final class HistoryQueries {
   /** How many queues each scenario has. */
   static final Map<String, Integer> QUEUES =
       new TreeMap<>(Map.of("history/1k-queues", 1000, "history/10k-queues", 10_000));
-  private static final int REPEATS = 7;
+  private static final int REPEATS = 3;
 
   private final String name;
   private final SimCluster cluster;

@@ -95,7 +95,7 @@ public final class Demo {
     while (true) {
       runFor(2 + random.nextInt(6));
       Tenant tenant = tenants.get(random.nextInt(tenants.size()));
-      tenant.aimFor(random.nextInt(tenant.queue().equals(ADHOC) ? 3 : DemoCluster.NODE_GB));
+      tenant.aimFor(random.nextInt(tenant.queue().equals(ADHOC) ? 4 : DemoCluster.NODE_GB + 2));
     }
   }
 

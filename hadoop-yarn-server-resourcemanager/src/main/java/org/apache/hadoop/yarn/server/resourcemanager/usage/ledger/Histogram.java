@@ -29,7 +29,11 @@ public final class Histogram {
 
   public void add(long ms, long samples) {
     int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(ms) - PRECISION_BITS - 1);
-    addToBucket(((long) shift << PRECISION_BITS) + (ms >>> shift), samples);
+    long bucket = ((long) shift << PRECISION_BITS) + (ms >>> shift);
+    // History's buckets come in order, and need no search. No stored count is zero, so a search
+    // misses, and just before the bucket if it is there.
+    addAt(used == 0 || buckets[used - 1] >>> COUNT_BITS < bucket ? used
+        : -Arrays.binarySearch(buckets, 0, used, bucket << COUNT_BITS) - 1, bucket, samples);
     totalMs += ms * samples;
     maxMs = Math.max(maxMs, ms);
   }
@@ -41,8 +45,13 @@ public final class Histogram {
 
   /** Adds what {@code part} makes of each bucket's count. It leaves the average behind. */
   public void add(Histogram other, LongUnaryOperator part) {
+    int at = 0;
     for (int i = 0; i < other.used; i++) {
-      addToBucket(other.buckets[i] >>> COUNT_BITS, part.applyAsLong(other.samples(i)));
+      long bucket = other.buckets[i] >>> COUNT_BITS;
+      while (at < used && buckets[at] >>> COUNT_BITS < bucket) {
+        at++;
+      }
+      addAt(at, bucket, part.applyAsLong(other.samples(i)));
     }
     maxMs = Math.max(maxMs, other.maxMs);
   }
@@ -96,15 +105,11 @@ public final class Histogram {
     return ((bucket - (shift << PRECISION_BITS) + 1) << shift) - 1;
   }
 
-  private void addToBucket(long bucket, long samples) {
+  private void addAt(int at, long bucket, long samples) {
     if (samples == 0) {
       return;
     }
     count += samples;
-    // History's buckets come in order, and need no search. No stored count is zero, so a search
-    // misses, and just before the bucket if it is there.
-    int at = used == 0 || buckets[used - 1] >>> COUNT_BITS < bucket ? used
-        : -Arrays.binarySearch(buckets, 0, used, bucket << COUNT_BITS) - 1;
     if (at == used || buckets[at] >>> COUNT_BITS != bucket) {
       if (used == buckets.length) {
         buckets = Arrays.copyOf(buckets, Math.max(2, 2 * used));

@@ -47,11 +47,13 @@ function chart(answer, steps, series, formatValue, formatTime) {
         end = step.to;
       }
     });
-    if (one.filled) {
-      svg.append(element('path', {d: area, fill: one.colour, 'fill-opacity': 0.2}));
+    if (one.filled || one.bars) {
+      svg.append(element('path', {d: area, fill: one.colour, 'fill-opacity': one.bars ? 1 : 0.2}));
     }
-    svg.append(element('path', {d: line, fill: 'none', stroke: one.colour, 'stroke-width': 1.8,
-      'stroke-dasharray': one.dashed ? '5 4' : 'none'}));
+    if (!one.bars) {
+      svg.append(element('path', {d: line, fill: 'none', stroke: one.colour, 'stroke-width': 1.8,
+        'stroke-dasharray': one.dashed ? '5 4' : 'none'}));
+    }
   });
   steps.forEach((step, i) => svg.append(band(step, {fill: 'transparent'}, element('title', {},
     [formatTime(step.from), ...series.map((one, number) => `${one.name}: `

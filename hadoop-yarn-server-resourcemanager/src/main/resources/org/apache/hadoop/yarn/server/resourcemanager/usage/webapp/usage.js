@@ -19,8 +19,6 @@
 
   const number = value => value.toLocaleString('en', Math.abs(value) < 100
     ? {maximumSignificantDigits: 3} : {maximumFractionDigits: 0});
-  const money = value => value.toLocaleString('en', {minimumFractionDigits: 2,
-    maximumFractionDigits: value < 1 ? 4 : 2});
   const percent = share => `${Math.round(100 * share)}%`;
   const duration = seconds => seconds < 120 ? `${number(seconds)} s`
     : seconds < 7200 ? `${number(seconds / 60)} min` : `${number(seconds / 3600)} h`;
@@ -104,7 +102,7 @@
     ], value => `${number(value)} ${resource.unit}`, time));
     fill('wait-chart', chart(answer, answer.rows,
       [[99, '#b0bec9'], [95, '#d9822b'], [50, '#1f6fb2']].map(([rank, colour]) => ({
-        name: `${rank}th percentile`, colour, value: row => row.containerWaits
+        name: `${rank}th percentile`, colour, bars: true, value: row => row.containerWaits
           ? row[`containerWait${rank}thPercentileMs`] / 1000 : null})), duration, time));
   }
 
@@ -140,7 +138,7 @@
   async function showLosses() {
     const answer = await history({groupBy: 'queue,cause,beneficiary'});
     fill('losses', table(answer.rows.filter(row => lostHours(row) > 0), [queueColumn,
-      {title: 'To', value: row => row.beneficiary
+      {title: 'To', value: row => (row.beneficiary || 'no queue known')
         + (row.attribution === 'inferred' ? ' (inferred)' : '')},
       {title: 'Cause', value: row => row.cause.replaceAll('_', ' ')},
       {title: 'Containers', format: number, value: row =>
@@ -163,6 +161,9 @@
     byId('csv').href = url('', {from: view.from, to: view.to, groupBy: view.groupBy, format: 'csv'});
     const {rows} = await history({groupBy: view.groupBy});
     const has = name => rows.length && name in rows[0];
+    const decimals = rows.some(row => row.cost >= 1) ? 2 : 4;
+    const money = value => value.toLocaleString('en',
+      {minimumFractionDigits: decimals, maximumFractionDigits: decimals});
     const columns = [has('queue') && queueColumn,
       has('user') && {title: 'User', value: row => row.user},
       has('partition') && {title: 'Partition', value: row => row.partition},
