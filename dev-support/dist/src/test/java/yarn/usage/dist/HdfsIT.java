@@ -3,6 +3,7 @@
 package yarn.usage.dist;
 
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
 
 import java.io.IOException;
 import java.time.Instant;
@@ -13,6 +14,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hdfs.DFSTestUtil;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.Resource;
@@ -48,6 +50,7 @@ public class HdfsIT {
     hdfs.waitActive();
     cluster = new SimCluster(new ClusterSettings(SchedulerKind.CAPACITY, List.of("root.a"))
         .withFailover().set(SimCluster.WEB, true).set("fs.defaultFS", hdfs.getURI())
+        .set("dfs.client.retry.window.base", 10)
         .set(YarnConfiguration.RM_CLUSTER_ID, "east").set(HistorySettings.DIRECTORY, ""),
         folder.newFolder().toPath(), now::get);
     SimNode node = cluster.addNode(Resource.newInstance(8192, 8));
@@ -106,6 +109,20 @@ public class HdfsIT {
       deposed.stop();
     }
     awaitEverySecondOnce();
+  }
+
+  @Test
+  public void fileWithALostBlockIsNamedAndHoldsNothingUp() throws Exception {
+    now.addAndGet(MINUTE);
+    Await.until("the first flush", () -> stored("_incoming") == 1);
+    FileSystem fs = hdfs.getFileSystem();
+    org.apache.hadoop.fs.Path file =
+        fs.listStatus(new org.apache.hadoop.fs.Path("yarn-usage/east/_incoming"))[0].getPath();
+    hdfs.corruptBlockOnDataNodesByDeletingBlockFile(DFSTestUtil.getFirstBlock(fs, file));
+    now.addAndGet(120 * MINUTE);
+    Await.until("the roll-up", () -> stored("resolution=hour") > 0);
+    assertTrue(usage().at("/problems/0").asText().contains(file + " was left out"));
+    assertEquals(7200, usage().at("/rows/0/vcoreSecondsAllocated").asLong());
   }
 
   @Test

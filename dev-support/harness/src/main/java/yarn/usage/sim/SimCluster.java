@@ -169,10 +169,14 @@ public final class SimCluster implements AutoCloseable {
   }
 
   public void restart(Runnable whileDown) throws Exception {
+    restartWithoutNodes(whileDown);
+    registerNodes();
+  }
+
+  public void restartWithoutNodes(Runnable whileDown) throws Exception {
     close();
     whileDown.run();
     start();
-    registerNodes();
   }
 
   /**

@@ -2,9 +2,11 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
@@ -83,15 +85,46 @@ final class CapacityReasons {
     PriorityQueue<Claim> claims = new PriorityQueue<>(
         Comparator.comparingDouble((Claim claim) -> claim.given / claim.lack)
             .thenComparingDouble(claim -> -claim.lack).thenComparing(claim -> claim.queue));
+    Map<String, Double> lackOfLeavesBelow = new HashMap<>();
     for (String leaf : policy.getLeafQueueNames()) {
-      TempQueuePerPartition queue = policy.getQueueByPartition(leaf, partition);
-      Resource running = Resources.subtract(queue.getUsed(), queue.getReserved());
-      double lack = share(Resources.subtract(queue.getIdealAssigned(), running), partition);
-      if (lack > 0 && !Resources.isNone(Resources.add(queue.getPending(), queue.getReserved()))) {
-        claims.add(new Claim(leaf, lack));
+      double lack = lack(leaf, partition);
+      ancestors(leaf).forEach(parent -> lackOfLeavesBelow.merge(parent, lack, Double::sum));
+    }
+    for (String leaf : policy.getLeafQueueNames()) {
+      double demand = demand(leaf, partition);
+      if (demand > 0) {
+        // The policy gives a leaf no more than its guarantee, but takes containers for what an
+        // ancestor lacks beyond that. Those go to the leaves below it that ask.
+        double lack = lack(leaf, partition) + ancestors(leaf).stream().mapToDouble(parent ->
+            Math.max(0, lack(parent, partition) - lackOfLeavesBelow.get(parent))
+                * demand / Math.max(demand, demand(parent, partition))).max().orElse(0);
+        if (lack > 0) {
+          claims.add(new Claim(leaf, lack));
+        }
       }
     }
     return claims;
+  }
+
+  private double lack(String path, String partition) {
+    TempQueuePerPartition queue = policy.getQueueByPartition(path, partition);
+    Resource running = Resources.subtract(queue.getUsed(), queue.getReserved());
+    return Math.max(0, share(Resources.subtract(queue.getIdealAssigned(), running), partition));
+  }
+
+  private double demand(String path, String partition) {
+    TempQueuePerPartition queue = policy.getQueueByPartition(path, partition);
+    return share(Resources.add(queue.getPending(), queue.getReserved()), partition);
+  }
+
+  /** Without the root, for which nothing is ever preempted. */
+  private static List<String> ancestors(String path) {
+    List<String> found = new ArrayList<>();
+    for (int dot = path.lastIndexOf('.'); dot > path.indexOf('.');
+        dot = path.lastIndexOf('.', dot - 1)) {
+      found.add(path.substring(0, dot));
+    }
+    return found;
   }
 
   private boolean isOverMaximum(String path, String partition) {

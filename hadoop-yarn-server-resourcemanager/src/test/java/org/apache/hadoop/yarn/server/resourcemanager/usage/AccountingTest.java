@@ -8,16 +8,20 @@ import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.PR
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.USER;
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.gb;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
 import static yarn.usage.sim.SimApp.request;
 
 import java.util.List;
 
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerUpdateType;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppState;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptState;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.AppAttemptRemovedSchedulerEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.AppRemovedSchedulerEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.QueueManager;
 import org.junit.Assume;
 import org.junit.Rule;
 import org.junit.Test;
@@ -145,6 +149,36 @@ public class AccountingTest {
     cluster.send(new AppRemovedSchedulerEvent(app.id(), RMAppState.KILLED));
     rule.advance(60_000);
     queue(PROD).assertHas(ALLOCATED, 2048);
+  }
+
+  @Test
+  public void gapIsChargedEvenIfTheNextSpellHearsFromNoNode() throws Exception {
+    settings.withRecovery();
+    start();
+    node.report(app.run(request(1, gb(1))).get(0)).setCreationTime(1);
+    rule.advance(20_000);
+    cluster.restartWithoutNodes(() -> rule.advance(100_000));
+    rule.advance(5000);
+    cluster.restart(() -> rule.advance(10_000));
+    rule.advance(3000);
+    Await.until("the charge for both gaps", () -> web.history("user=ann", "vcoreSecondsAllocated")
+        .equals(List.of("root.batch.etl " + (20 + 100 + 10 + 3))));
+  }
+
+  @Test
+  public void queuesTotalsStayVisibleWhenItIsGone() throws Exception {
+    Assume.assumeTrue("only Fair deletes queues", settings.scheduler() == SchedulerKind.FAIR);
+    settings.set(YarnConfiguration.YARN_ACL_ENABLE, true)
+        .set(YarnConfiguration.YARN_ADMIN_ACL, "admin");
+    start();
+    SimApp passing = cluster.submit("root.passing", "bob");
+    passing.run(request(1, gb(1)));
+    rule.advance(1000);
+    passing.moveTo(PROD);
+    QueueManager queues = ((FairScheduler) cluster.context().getScheduler()).getQueueManager();
+    queues.removeEmptyDynamicQueues();
+    assertFalse(queues.exists("root.passing"));
+    assertAllocated("user.name=bob&queue=root.passing", "root.passing 1024");
   }
 
   @Test

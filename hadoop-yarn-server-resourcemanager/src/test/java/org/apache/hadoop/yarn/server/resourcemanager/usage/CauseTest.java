@@ -97,6 +97,17 @@ public class CauseTest {
   }
 
   @Test
+  public void leafAtItsGuaranteeGainsWhatItsParentLacks() throws Exception {
+    List<Container> held = fill(capacity(A, "root.team.busy", "root.team.idle"), 8);
+    victim.release(held.get(0));
+    victim.release(held.get(1));
+    SimApp busy = cluster.submit("root.team.busy", "bob");
+    busy.run(request(2, gb(1)));
+    busy.ask(request(1, gb(1)));
+    loseUntil(1).assertSum(1, LOST, "cause=between_queues", "beneficiary=root.team.busy");
+  }
+
+  @Test
   public void lossBetweenQueuesIsSharedByWhatEachLacks() throws Exception {
     fill(capacity(A, B, C, "root.d"), 16);
     cluster.submit(B, "bob").ask(request(4, gb(1)));

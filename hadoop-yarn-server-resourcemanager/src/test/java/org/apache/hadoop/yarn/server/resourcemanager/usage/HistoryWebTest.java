@@ -172,6 +172,24 @@ public class HistoryWebTest {
   }
 
   @Test
+  public void failoversDuringAnOutageHandTheirRowsOnAndLeaveOneWriter() throws Exception {
+    Path obstacle = Files.writeString(rule.getRoot().toPath().resolve("history"), "not a folder");
+    settings.withFailover();
+    start();
+    run(ETL, USER);
+    for (int i = 0; i < 3; i++) {
+      rule.advance(10_000);
+      cluster.becomeStandby();
+      cluster.becomeActive();
+    }
+    Await.until("one writer", () -> Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().equals("Queue usage history writer")).count() == 1);
+    Files.delete(obstacle);
+    Await.until("the rows to be stored", () -> files("_incoming").size() >= 3);
+    assertEquals(List.of("ann 30"), web.history("groupBy=user", "vcoreSecondsAllocated"));
+  }
+
+  @Test
   public void damagedFileIsNamedAndKeptAndItsTimeIsAGap() throws Exception {
     start();
     run(ETL, USER);
@@ -188,6 +206,8 @@ public class HistoryWebTest {
     assertEquals(7200, answer.at("/rows/0/vcoreSecondsAllocated").asLong());
     assertTrue(web.get(Web.USAGE + "?format=csv").headers().firstValue("X-Usage-Problem")
         .orElseThrow().contains(file.toString()));
+    assertTrue(web.get(Web.USAGE + "?format=csv").headers().firstValue("Content-Disposition")
+        .orElseThrow().endsWith("-with-gaps.csv"));
     assertTrue(Files.exists(file));
   }
 

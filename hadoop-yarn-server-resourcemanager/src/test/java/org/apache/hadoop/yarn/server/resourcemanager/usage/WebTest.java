@@ -29,6 +29,7 @@ import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.AbstractCSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 import org.apache.hadoop.yarn.util.resource.Resources;
 import org.junit.Rule;
@@ -185,8 +186,8 @@ public class WebTest {
     start(settings);
     loseAndWait(ETL, USER);
     CapacityScheduler scheduler = (CapacityScheduler) cluster.context().getScheduler();
-    List<Lock> locks = List.of(scheduler.getRootQueue().getWriteLock(),
-        scheduler.getQueue(ETL).getWriteLock());
+    List<Lock> locks = List.of(((AbstractCSQueue) scheduler.getRootQueue()).getWriteLock(),
+        ((AbstractCSQueue) scheduler.getQueue(ETL)).getWriteLock());
     locks.forEach(Lock::lock);
     try {
       synchronized (DefaultMetricsSystem.instance()) {

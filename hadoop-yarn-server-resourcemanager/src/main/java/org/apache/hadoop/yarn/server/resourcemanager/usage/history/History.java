@@ -2,7 +2,6 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -131,12 +130,9 @@ public final class History {
         listing.unreadable().forEach((path, why) -> report.note(path + " was left out: " + why));
         return report;
       } catch (IOException | AvroRuntimeException e) {
+        // The next listing sees that a file was rolled up, or has gone bad.
         if (tries == TRIES || Thread.currentThread().isInterrupted()) {
           throw e;
-        }
-        // A file that has vanished was rolled up. Any other may have gone bad.
-        if (!(e instanceof FileNotFoundException)) {
-          store.checkAllAgain();
         }
       }
     }

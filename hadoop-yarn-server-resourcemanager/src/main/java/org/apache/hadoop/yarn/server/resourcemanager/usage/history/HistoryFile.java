@@ -23,6 +23,7 @@ import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.thirdparty.com.google.common.io.ByteStreams;
 
 /**
@@ -44,6 +45,7 @@ final class HistoryFile implements Source {
   private final FileSystem fs;
   private final FileStatus status;
   private final Header header;
+  private volatile boolean failed;
 
   /** Throws {@link Unreadable} if the file is at fault, and another IOException if the store is. */
   HistoryFile(FileSystem fs, FileStatus status, Tier tier) throws IOException {
@@ -98,6 +100,11 @@ final class HistoryFile implements Source {
         + hex(checked.getChecksum()) + ".avro";
   }
 
+  /** Whether a read has failed since it was checked. */
+  boolean hasFailed() {
+    return failed;
+  }
+
   Path path() {
     return status.getPath();
   }
@@ -109,15 +116,17 @@ final class HistoryFile implements Source {
 
   @Override
   public Cursor open(String firstQueue) throws IOException {
-    AvroFSInput input = input();
+    AvroFSInput input = null;
     try {
+      input = input();
       DataFileReader<Row> reader = new DataFileReader<>(input, new RowFormat());
       if (!firstQueue.isEmpty()) {
         reader.seek(blockBefore(reader, firstQueue));
       }
       return new FileCursor(reader);
     } catch (IOException | RuntimeException e) {
-      input.close();
+      failed = true;
+      IOUtils.closeStream(input);
       throw e;
     }
   }
@@ -176,7 +185,7 @@ final class HistoryFile implements Source {
     }
   }
 
-  private static final class FileCursor implements Cursor {
+  private final class FileCursor implements Cursor {
     private final DataFileReader<Row> reader;
     private Row row;
 
@@ -186,8 +195,13 @@ final class HistoryFile implements Source {
 
     @Override
     public Row next() throws IOException {
-      row = reader.hasNext() ? reader.next(row) : null;
-      return row;
+      try {
+        row = reader.hasNext() ? reader.next(row) : null;
+        return row;
+      } catch (IOException | RuntimeException e) {
+        failed = true;
+        throw e;
+      }
     }
 
     @Override

@@ -26,6 +26,8 @@ final class Recorder {
   private final Backlog backlog = new Backlog();
   private final AtomicLong sequence = new AtomicLong();
   private long lastCut;
+  /** What the wall clock said at the last cut. It is before {@link #lastCut} if it was set back. */
+  private long clockAtCut;
   private boolean ended;
 
   Recorder(Journal journal, HistorySettings settings, LongSupplier wallClock) {
@@ -35,6 +37,7 @@ final class Recorder {
     journal.begin();
     beganAt = wallClock.getAsLong();
     lastCut = beganAt;
+    clockAtCut = beganAt;
   }
 
   long beganAt() {
@@ -53,12 +56,13 @@ final class Recorder {
     return lastCut;
   }
 
-  /** Returns whether it cut. After the clock was set back, it cuts whenever it is asked. */
+  /** Returns whether it cut. */
   synchronized boolean cutIfDue() {
     long now = wallClock.getAsLong();
-    if (ended || (now >= lastCut && now < settings.flushes().next(lastCut))) {
+    if (ended || (now >= clockAtCut && now < settings.flushes().next(clockAtCut))) {
       return false;
     }
+    clockAtCut = now;
     cut();
     return true;
   }
@@ -75,15 +79,16 @@ final class Recorder {
     return batches;
   }
 
-  /** What the survivors used between that instant and our beginning, as far as they are known. */
-  Batch gapCharge(long gapStart, List<Survivor> survivors) {
+  /** What the survivors used in a gap before our beginning, as far as they are known. */
+  Batch gapCharge(long from, long to, List<Survivor> survivors) {
     NavigableMap<RowKey, Figures> rows = new TreeMap<>();
     List<String> names = CustomResources.names();
     for (Survivor survivor : survivors) {
       rows.computeIfAbsent(survivor.key(), unused -> new Figures())
-          .addResources(resource -> survivor.millis(resource, beganAt - gapStart), names);
+          .addResources(resource -> survivor.millis(resource, beganAt - from)
+              - survivor.millis(resource, beganAt - to), names);
     }
-    Spans gap = Spans.of(gapStart, beganAt);
+    Spans gap = Spans.of(from, to);
     return new Batch(header(gap, gap), rows);
   }
 

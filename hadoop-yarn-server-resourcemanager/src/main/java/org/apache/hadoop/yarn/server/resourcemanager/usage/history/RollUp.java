@@ -19,6 +19,7 @@ import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
  */
 final class RollUp {
   private static final Spans ALL_TIME = Spans.of(0, Long.MAX_VALUE);
+  private static final int FILES_AT_ONCE = 100;
 
   private final Store store;
   private final HistorySettings settings;
@@ -71,8 +72,8 @@ final class RollUp {
     List<HistoryFile> replaced = targets.stream()
         .filter(file -> isOnOurGrid(file) && periods.floor(file.header().covered().from())
             == period.from()).collect(Collectors.toList());
-    List<Claim> claims =
-        divide(select(files, tier -> tier == from), replaced, due.within(period), to);
+    List<HistoryFile> finer = select(files, tier -> tier == from);
+    List<Claim> claims = divide(finer, replaced, firstPart(due.within(period), finer), to);
     try (Merge merge = new Merge()) {
       merge.open(claims);
       store.write(new Header(to, Claim.covered(claims), Claim.estimated(claims), settings.rows(to),
@@ -82,6 +83,13 @@ final class RollUp {
       store.delete(file);
     }
     return true;
+  }
+
+  /** A merge opens all its files at once, so many are taken in several steps. */
+  private static Spans firstPart(Spans due, List<HistoryFile> files) {
+    return due.before(files.stream().map(file -> file.header().covered())
+        .filter(covered -> !covered.within(due).isEmpty()).mapToLong(Spans::to).sorted()
+        .skip(FILES_AT_ONCE).findFirst().orElse(Long.MAX_VALUE));
   }
 
   /**

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
@@ -51,9 +52,11 @@ final class Search {
   Report run() throws IOException {
     Spans all = Spans.of(from, to);
     List<Claim> claims = Claim.divide(sources, all, this::fittingTime, this::stepAt);
-    // Only where no whole row will do, as after a change of time zone, is a part of one taken.
-    claims.addAll(Claim.divide(sources, all.minus(Claim.covered(claims)),
-        (header, free) -> fittingTime(header, all), this::stepAt));
+    // Where no whole row will do, as after a change of time zone, the finest one is cut.
+    for (Tier tier : Tier.values()) {
+      claims.addAll(Claim.divide(sources.stream().filter(source -> source.header().tier() == tier)
+          .collect(Collectors.toList()), all.minus(Claim.covered(claims)), this::stepAt));
+    }
     Spans covered = Claim.covered(claims);
     Duration resolution = resolution();
     if (query.hasSteps() && query.steps().step().toMillis() % resolution.toMillis() != 0) {
@@ -138,6 +141,7 @@ final class Search {
 
   private Grid finestRowsAt(long instant) {
     return headersUpToDaily()
+        .filter(header -> header.rows().zone().normalized().equals(settings.zone().normalized()))
         .filter(header -> !header.covered().within(Spans.of(header.rows().floor(instant),
             header.rows().next(instant))).isEmpty())
         .map(Header::rows).min(Comparator.comparing(Grid::step)).orElse(settings.rows(Tier.FINE));

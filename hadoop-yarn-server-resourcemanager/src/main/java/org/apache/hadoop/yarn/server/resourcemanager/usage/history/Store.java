@@ -5,6 +5,7 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.util.ArrayList;
@@ -29,12 +30,14 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.StreamCapabilities;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.thirdparty.com.google.common.net.PercentEscaper;
+import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** The folder of history files. Thread-safe. Any call may block for as long as its file system. */
 final class Store implements Closeable {
   private static final String TEMPORARY = "_temporary";
   private static final long TEMPORARY_KEPT_MS = TimeUnit.HOURS.toMillis(1);
+  private static final long PROBLEM_KEPT_MS = TimeUnit.MINUTES.toMillis(5);
 
   private final FileSystem fs;
   private final Path root;
@@ -106,24 +109,16 @@ final class Store implements Closeable {
     return listing;
   }
 
-  /**
-   * Where stored history ends before that instant, or the instant itself if there is no history.
-   * By the files' names, so that a damaged file's time is not charged again.
-   */
-  long lastInstantBefore(long instant) throws IOException {
+  /** What is stored, by the files' names, so that a damaged file's time is not charged again. */
+  Spans timeInNames() throws IOException {
     Spans stored = Spans.NONE;
     for (Tier tier : Tier.values()) {
       for (FileStatus status : filesIn(new Path(root, tier.folder()))) {
         Spans span = HistoryFile.spanOf(status.getPath());
-        stored = span.to() == Long.MAX_VALUE ? stored : stored.plus(span.before(instant));
+        stored = span.to() == Long.MAX_VALUE ? stored : stored.plus(span);
       }
     }
-    return stored.isEmpty() ? instant : stored.to();
-  }
-
-  /** After a read has failed: perhaps a file has gone bad since it was checked. */
-  void checkAllAgain() {
-    checked.clear();
+    return stored;
   }
 
   /** The file appears whole or not at all. */
@@ -178,12 +173,17 @@ final class Store implements Closeable {
 
   private Checked check(FileStatus status, Tier tier) throws IOException {
     Checked file = checked.get(status.getPath());
-    if (file == null || file.status.getLen() != status.getLen()
-        || file.status.getModificationTime() != status.getModificationTime()) {
+    if (file == null || !file.holdsFor(status)) {
       try {
         file = new Checked(status, new HistoryFile(fs, status, tier), null);
       } catch (HistoryFile.Unreadable e) {
         file = new Checked(status, null, e.getMessage());
+      } catch (IOException e) {
+        // If the store still answers, the fault is this file's, such as a lost block.
+        if (e instanceof InterruptedIOException || !fs.exists(status.getPath())) {
+          throw e;
+        }
+        file = new Checked(status, null, "it cannot be read: " + e);
       }
       checked.put(status.getPath(), file);
     }
@@ -224,11 +224,18 @@ final class Store implements Closeable {
     private final FileStatus status;
     private final HistoryFile file;
     private final String problem;
+    private final long checkedAt = Time.monotonicNow();
 
     Checked(FileStatus status, HistoryFile file, String problem) {
       this.status = status;
       this.file = file;
       this.problem = problem;
+    }
+
+    boolean holdsFor(FileStatus now) {
+      return status.getLen() == now.getLen()
+          && status.getModificationTime() == now.getModificationTime()
+          && (file == null ? Time.monotonicNow() - checkedAt < PROBLEM_KEPT_MS : !file.hasFailed());
     }
   }
 }

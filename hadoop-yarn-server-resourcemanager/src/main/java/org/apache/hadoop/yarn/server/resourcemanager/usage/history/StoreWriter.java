@@ -6,15 +6,18 @@ import java.io.IOException;
 import java.security.PrivilegedExceptionAction;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
-import org.apache.avro.AvroRuntimeException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.thirdparty.com.google.common.collect.Lists;
+import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
 import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.RateLimiter;
 import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.Uninterruptibles;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
@@ -32,13 +35,14 @@ final class StoreWriter {
   private static final long RETRY_SECONDS = 5;
   /** A file system client may retry in silence for many minutes. */
   private static final long STALL_SECONDS = 30;
+  /** Writers whose spell is over and whose rows still wait, by where they write. */
+  private static final Map<String, StoreWriter> UNFINISHED = new ConcurrentHashMap<>();
 
   private final Configuration conf;
   private final HistorySettings settings;
   private final Journal journal;
   private final Recorder recorder;
-  /** Until then nodes may still report survivors, so the gap must not be rolled up. */
-  private final long nodesDueAt;
+  private final long nodeExpiryMs;
   private final Semaphore work = new Semaphore(0);
   private final RateLimiter logLimit = RateLimiter.create(1.0 / 300);
   private final Thread thread = new Thread(this::runAsLoginUser, "Queue usage history writer");
@@ -48,9 +52,12 @@ final class StoreWriter {
   /** When the present write began, by {@link System#nanoTime}; null between writes. */
   private volatile Long writingSince;
   private volatile boolean ending;
+  private volatile boolean relieved;
 
   // The thread's own.
-  private Long gapStart;
+  private Spans gaps;
+  /** Until then, nodes may report survivors, and a deposed writer may store what it measured. */
+  private long rollUpFrom;
   private int survivorsCharged;
   private long rolledUpTo = -1;
 
@@ -59,11 +66,18 @@ final class StoreWriter {
     this.settings = settings;
     this.journal = journal;
     this.recorder = recorder;
-    nodesDueAt = recorder.beganAt() + conf.getLong(YarnConfiguration.RM_NM_EXPIRY_INTERVAL_MS,
+    nodeExpiryMs = conf.getLong(YarnConfiguration.RM_NM_EXPIRY_INTERVAL_MS,
         YarnConfiguration.DEFAULT_RM_NM_EXPIRY_INTERVAL_MS);
+    rollUpFrom = recorder.beganAt() + nodeExpiryMs;
   }
 
+  /** Takes over from the last spell's writer, so that a dead store cannot make them pile up. */
   void start() {
+    StoreWriter last = UNFINISHED.remove(Store.describe(conf, settings));
+    if (last != null) {
+      last.recorder.backlog().all().forEach(recorder.backlog()::add);
+      last.relieved = true;
+    }
     thread.setDaemon(true);
     thread.start();
   }
@@ -72,8 +86,11 @@ final class StoreWriter {
     work.release();
   }
 
-  /** The thread ends when all is stored, however long that takes. */
+  /** The thread ends when all is stored, or when the next writer starts. */
   void end(Duration patience) {
+    if (thread.isAlive()) {
+      UNFINISHED.put(Store.describe(conf, settings), this);
+    }
     ending = true;
     wake();
     Uninterruptibles.joinUninterruptibly(thread, patience.toMillis(), TimeUnit.MILLISECONDS);
@@ -121,14 +138,13 @@ final class StoreWriter {
   }
 
   private void run() throws InterruptedException {
-    while (true) {
+    while (!relieved) {
       boolean isLast = ending;
       boolean more = false;
       try {
         flush();
         if (isLast) {
-          IOUtils.closeStream(store);
-          return;
+          break;
         }
         more = rollUpIfDue();
         if (failure != null) {
@@ -139,15 +155,14 @@ final class StoreWriter {
         // Errors too: left to Hadoop's handler for uncaught ones, they would halt the process.
         failure = e.toString();
         logAnyProblem();
-        if (store != null && e instanceof AvroRuntimeException) {
-          store.checkAllAgain();
-        }
       }
       opened.countDown();
       if (!more && work.tryAcquire(RETRY_SECONDS, TimeUnit.SECONDS)) {
         work.drainPermits();
       }
     }
+    UNFINISHED.remove(Store.describe(conf, settings), this);
+    IOUtils.closeStream(store);
   }
 
   private void flush() throws IOException {
@@ -173,14 +188,28 @@ final class StoreWriter {
   private void chargeGap() throws IOException {
     List<Survivor> survivors = journal.survivors();
     if (survivors.size() > survivorsCharged) {
-      if (gapStart == null) {
-        gapStart = store.lastInstantBefore(recorder.beganAt());
+      if (gaps == null) {
+        gaps = gapsBeforeUs();
       }
-      if (gapStart < recorder.beganAt()) {
-        write(recorder.gapCharge(gapStart, survivors));
+      for (Range<Long> gap : gaps.list()) {
+        write(recorder.gapCharge(gap.lowerEndpoint(), gap.upperEndpoint(), survivors));
       }
       survivorsCharged = survivors.size();
+      rollUpFrom = recorder.lastCut() + nodeExpiryMs;
     }
+  }
+
+  /** A spell that was too short to hear from the nodes has left the gap before it to us. */
+  private Spans gapsBeforeUs() throws IOException {
+    Spans stored = store.timeInNames().before(recorder.beganAt());
+    long from = recorder.beganAt();
+    for (Range<Long> spell : Lists.reverse(stored.list())) {
+      from = spell.upperEndpoint();
+      if (from - spell.lowerEndpoint() >= nodeExpiryMs) {
+        break;
+      }
+    }
+    return Spans.of(from, recorder.beganAt()).minus(stored);
   }
 
   private void write(Batch batch) throws IOException {
@@ -191,7 +220,7 @@ final class StoreWriter {
   private boolean rollUpIfDue() throws IOException {
     long now = recorder.lastCut();
     long hour = settings.files(Tier.FINE).floor(now);
-    if (now < nodesDueAt || hour == rolledUpTo || recorder.backlog().oldest() != null) {
+    if (now < rollUpFrom || hour == rolledUpTo || recorder.backlog().oldest() != null) {
       return false;
     }
     journal.forgetSurvivors();

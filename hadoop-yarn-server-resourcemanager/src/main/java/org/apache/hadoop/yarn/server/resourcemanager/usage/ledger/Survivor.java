@@ -20,9 +20,9 @@ public final class Survivor {
     return key;
   }
 
-  /** Its resource-milliseconds in a gap of that length, which ended when the ledger began. */
-  public long millis(int resource, long gapMs) {
+  /** Its resource-milliseconds in so long a time just before the ledger began. */
+  public long millis(int resource, long ms) {
     return resource < size.length
-        ? LongMath.saturatedMultiply(size[resource], Math.min(gapMs, ranMs)) : 0;
+        ? LongMath.saturatedMultiply(size[resource], Math.min(ms, ranMs)) : 0;
   }
 }

@@ -77,12 +77,16 @@ final class ReportWriter {
       }
       text.flush();
     };
+    boolean isWhole = report.problems().isEmpty() && report.unknown().list().isEmpty()
+        && report.estimated().list().isEmpty();
     Response.ResponseBuilder response = Response.ok(body)
         .header("Content-Type", "text/csv; charset=utf-8")
         .header("Content-Disposition", "attachment; filename=queue-usage"
-            + (report.problems().isEmpty() ? "" : "-incomplete") + ".csv")
+            + (isWhole ? "" : "-with-gaps") + ".csv")
         .header("X-Usage-Range", report.from() + "-" + report.to())
-        .header("X-Usage-Gaps", StringUtils.abbreviate(report.unknown().toString(), 2000));
+        .header("X-Usage-Gaps", StringUtils.abbreviate(report.unknown().toString(), 1000))
+        .header("X-Usage-Survivors-Only",
+            StringUtils.abbreviate(report.estimated().toString(), 1000));
     report.problems().stream().limit(5).forEach(problem -> response.header("X-Usage-Problem",
         StringUtils.abbreviate(StringEscapeUtils.escapeJava(problem), 500)));
     return response.build();

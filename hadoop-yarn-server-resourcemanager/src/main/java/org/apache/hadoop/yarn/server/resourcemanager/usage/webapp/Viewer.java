@@ -53,9 +53,15 @@ final class Viewer {
       return key -> key.user().equals(user.getShortUserName());
     }
     Map<String, Boolean> queues = new ConcurrentHashMap<>();
-    return key -> queues.computeIfAbsent(key.queue(), queue ->
-        Stream.of(QueueACL.SUBMIT_APPLICATIONS, QueueACL.ADMINISTER_QUEUE)
-            .anyMatch(acl -> rm.getResourceScheduler().checkAccess(user, acl, queue)));
+    return key -> queues.computeIfAbsent(key.queue(), this::mayUse);
+  }
+
+  /** ACLs are inherited, so an ancestor answers for a queue that has been deleted. */
+  private boolean mayUse(String queue) {
+    int dot = queue.lastIndexOf('.');
+    return Stream.of(QueueACL.SUBMIT_APPLICATIONS, QueueACL.ADMINISTER_QUEUE)
+        .anyMatch(acl -> rm.getResourceScheduler().checkAccess(user, acl, queue))
+        || (dot > 0 && mayUse(queue.substring(0, dot)));
   }
 
   /**

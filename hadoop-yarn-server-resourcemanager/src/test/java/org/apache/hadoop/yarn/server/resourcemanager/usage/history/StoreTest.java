@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
@@ -30,6 +31,7 @@ import java.util.zip.CRC32;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Query.Dimension;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Figures;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ledger;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
 import org.junit.Rule;
 import org.junit.Test;
@@ -128,6 +130,44 @@ public class StoreTest {
     writeSteady(2, START + 5 * HOUR, START + 8 * HOUR);
     rule.rollUp(START + 100 * DAY, ALL);
     assertEquals(8 * HOUR, memoryMs(rule.ask(START - DAY, START + 2 * DAY)));
+  }
+
+  @Test
+  public void oldDaysAreSharedOutAtTheNewMidnight() throws IOException {
+    rule.open();
+    writeSteady(1, at("2026-10-29T00:00Z"), at("2026-11-03T00:00Z"));
+    rule.rollUp(START + 100 * DAY, ALL);
+    rule.open(HistorySettings.TIME_ZONE, "Europe/Paris");
+    long november = at("2026-11-01T00:00+01:00");
+    assertEquals(3 * DAY - HOUR, memoryMs(rule.ask(at("2026-10-01T00:00+02:00"), november)));
+    assertEquals(2 * DAY + HOUR, memoryMs(rule.ask(november, november + 30 * DAY)));
+  }
+
+  @Test
+  public void manyFlushesInOneHourRollUpWhole() throws IOException {
+    rule.open();
+    for (int i = 0; i < 250; i++) {
+      writeSteady(1, START + i, START + i + 1);
+    }
+    rule.rollUp(START + HOUR, 1);
+    assertEquals(101, rule.files().stream().filter(file -> file.header().tier() == Tier.FINE)
+        .mapToLong(file -> file.header().covered().length()).sum());
+    rule.rollUp(START + HOUR, ALL);
+    assertEquals(250, memoryMs(rule.ask(START, START + HOUR)));
+  }
+
+  @Test
+  public void clockSetBackFlushesNoMoreOften() throws IOException {
+    rule.open();
+    AtomicLong clock = new AtomicLong(START);
+    Recorder recorder = new Recorder(new Ledger(() -> 0, 1000, 0).journal(),
+        rule.settings(), clock::get);
+    clock.addAndGet(-HOUR);
+    int cuts = 0;
+    for (; clock.get() < START; clock.addAndGet(200)) {
+      cuts += recorder.cutIfDue() ? 1 : 0;
+    }
+    assertEquals(60, cuts);
   }
 
   @Test
