@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import org.apache.hadoop.metrics2.MetricsSource;
 import org.apache.hadoop.metrics2.filter.GlobFilter;
+import org.apache.hadoop.metrics2.filter.RegexFilter;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.metrics2.lib.Interns;
 import org.apache.hadoop.metrics2.sink.ganglia.GangliaSink31;
@@ -197,8 +198,8 @@ public class GangliaIT {
   @Test
   public void stockSinkCarriesOurValuesWhenToldToNameQueues() throws Exception {
     start(STOCK, "period=1", "tagsForPrefix.yarn=Queue,User,Partition",
-        "metric.filter.class="
-        + GlobFilter.class.getName(), "metric.filter.include=*Preempted,*Ms");
+        "metric.filter.class=" + RegexFilter.class.getName(),
+        "metric.filter.include=.*(Preempted|Ms)");
     lose(ETL, "ann", 3);
     ganglia.awaitValue(series(ETL, LOST), 3072);
     ganglia.awaitValue(series(ETL, "AppAttemptFirstContainerAllocationDelayMaxMs"), 0);

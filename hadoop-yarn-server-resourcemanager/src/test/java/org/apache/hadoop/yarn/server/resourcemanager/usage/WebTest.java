@@ -13,6 +13,7 @@ import static org.junit.Assert.assertTrue;
 import static yarn.usage.sim.SimApp.request;
 
 import java.net.http.HttpResponse;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,6 +21,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.stream.Stream;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
@@ -29,7 +31,6 @@ import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.AbstractCSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 import org.apache.hadoop.yarn.util.resource.Resources;
 import org.junit.Rule;
@@ -186,8 +187,10 @@ public class WebTest {
     start(settings);
     loseAndWait(ETL, USER);
     CapacityScheduler scheduler = (CapacityScheduler) cluster.context().getScheduler();
-    List<Lock> locks = List.of(((AbstractCSQueue) scheduler.getRootQueue()).getWriteLock(),
-        ((AbstractCSQueue) scheduler.getQueue(ETL)).getWriteLock());
+    List<Lock> locks = new ArrayList<>();
+    for (Object owner : List.of(scheduler, scheduler.getRootQueue(), scheduler.getQueue(ETL))) {
+      locks.add((Lock) FieldUtils.readField(owner, "writeLock", true));
+    }
     locks.forEach(Lock::lock);
     try {
       synchronized (DefaultMetricsSystem.instance()) {
