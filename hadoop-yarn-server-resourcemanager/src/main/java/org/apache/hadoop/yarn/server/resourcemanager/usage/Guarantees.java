@@ -4,9 +4,10 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 
-import org.apache.hadoop.thirdparty.com.google.common.collect.Sets;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
@@ -30,8 +31,9 @@ final class Guarantees {
   static Map<String, Guarantee> of(CSQueue queue, RMContext context) {
     ResourceScheduler scheduler = context.getScheduler();
     Map<String, Guarantee> shares = new HashMap<>(2);
-    for (String partition : Sets.union(Collections.singleton(RMNodeLabelsManager.NO_LABEL),
-        queue.getQueueCapacities().getExistingNodeLabels())) {
+    Set<String> partitions = new HashSet<>(queue.getQueueCapacities().getExistingNodeLabels());
+    partitions.add(RMNodeLabelsManager.NO_LABEL);
+    for (String partition : partitions) {
       Resource share = queue.getEffectiveCapacity(partition);
       if (partition.isEmpty() || share.getMemorySize() > 0) {
         shares.put(partition,

@@ -2,12 +2,11 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
 import org.apache.hadoop.thirdparty.com.google.common.collect.EvictingQueue;
-import org.apache.hadoop.thirdparty.com.google.common.collect.Lists;
+import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableList;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Loss;
@@ -25,7 +24,7 @@ public final class PreemptionLog {
   }
 
   public synchronized List<Entry> newestFirst() {
-    return Lists.reverse(new ArrayList<>(entries));
+    return ImmutableList.copyOf(entries).reverse();
   }
 
   /** One preempted container. Immutable. */

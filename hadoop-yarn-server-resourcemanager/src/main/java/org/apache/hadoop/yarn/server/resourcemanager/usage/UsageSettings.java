@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.HistorySettings;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Prices;
 import org.slf4j.Logger;
@@ -23,6 +24,7 @@ public final class UsageSettings {
   private static final Logger LOG = LoggerFactory.getLogger(UsageSettings.class);
 
   private final Duration window;
+  private final boolean opportunistic;
   private final int maxPairs;
   private final int recentPreemptions;
   private final int maxPrometheusUsers;
@@ -36,6 +38,8 @@ public final class UsageSettings {
       unread.remove(key);
       return conf.get(key);
     });
+    opportunistic = YarnConfiguration.isOpportunisticContainerAllocationEnabled(conf)
+        || YarnConfiguration.isDistSchedulingEnabled(conf);
     window = reader.duration(WINDOW, Duration.ofMinutes(5), "1s", "1d");
     maxPairs = reader.number(MAX_PAIRS, 2000, 0, 1_000_000);
     recentPreemptions = reader.number(RECENT_PREEMPTIONS, 5000, 0, 100_000);
@@ -71,5 +75,10 @@ public final class UsageSettings {
   /** How many pairs of queue and user get series of their own. */
   public int maxPrometheusUsers() {
     return maxPrometheusUsers;
+  }
+
+  /** Whether YARN gives out opportunistic containers, the only ones that a NodeManager preempts. */
+  public boolean hasOpportunistic() {
+    return opportunistic;
   }
 }

@@ -57,9 +57,15 @@ final class LedgerFamilies {
   private void totals() {
     for (QueueMetric metric : QueueMetricList.ALL) {
       if (metric.series() != null) {
+        boolean isOnNode = metric.series().startsWith(Outcome.PREEMPTED_ON_NODE.label());
         all.add(Family.plain(PREFIX + metric.series(), "queue", metric.description(),
-            (scrape, out) -> out.samples(scrape.queues(),
-                row -> metric.unit().inBaseUnit(metric.valueIn(row.totals())))));
+            (scrape, out) -> {
+              boolean showsZero = !isOnNode || scrape.state().settings().hasOpportunistic();
+              out.samples(scrape.queues(), row -> {
+                double value = metric.unit().inBaseUnit(metric.valueIn(row.totals()));
+                return showsZero || value > 0 ? value : Double.NaN;
+              });
+            }));
       }
     }
   }

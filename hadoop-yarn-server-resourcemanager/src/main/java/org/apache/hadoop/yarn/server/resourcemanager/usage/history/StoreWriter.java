@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.security.UserGroupInformation;
-import org.apache.hadoop.thirdparty.com.google.common.collect.Lists;
+import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableList;
 import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
 import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.RateLimiter;
 import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.Uninterruptibles;
@@ -203,7 +203,7 @@ final class StoreWriter {
   private Spans gapsBeforeUs() throws IOException {
     Spans stored = store.timeInNames().before(recorder.beganAt());
     long from = recorder.beganAt();
-    for (Range<Long> spell : Lists.reverse(stored.list())) {
+    for (Range<Long> spell : ImmutableList.copyOf(stored.list()).reverse()) {
       from = spell.upperEndpoint();
       if (from - spell.lowerEndpoint() >= nodeExpiryMs) {
         break;
