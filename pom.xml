@@ -10,6 +10,8 @@
 
   <modules>
     <module>dev-support/harness</module>
+    <module>hadoop-yarn-server-common</module>
+    <module>hadoop-yarn-server-nodemanager</module>
     <module>hadoop-yarn-server-resourcemanager</module>
     <module>dev-support/dist</module>
   </modules>

@@ -4,28 +4,27 @@
   <modelVersion>4.0.0</modelVersion>
   <parent>
     <groupId>yarn.usage</groupId>
-    <artifactId>yarn-usage</artifactId>
+    <artifactId>yarn-usage-module</artifactId>
     <version>0.1.0</version>
+    <relativePath>../dev-support/module/pom.xml</relativePath>
   </parent>
   <artifactId>yarn-usage-resourcemanager</artifactId>
   <name>YARN queue usage: ResourceManager</name>
 
   <properties>
-    <maven.compiler.release>${daemon.java}</maven.compiler.release>
-    <maven.compiler.testRelease>17</maven.compiler.testRelease>
-    <lint.release>8</lint.release>
-    <patched.dir>${project.build.directory}/patched</patched.dir>
+    <module>resourcemanager</module>
   </properties>
 
   <dependencies>
     <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-yarn-server-resourcemanager</artifactId>
-      <scope>provided</scope>
+      <groupId>yarn.usage</groupId>
+      <artifactId>yarn-usage-common</artifactId>
+      <version>${project.version}</version>
+      <scope>compile</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-common</artifactId>
+      <artifactId>hadoop-yarn-server-resourcemanager</artifactId>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -38,77 +37,7 @@
       <artifactId>yarn-usage-harness</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.mockito</groupId>
-      <artifactId>mockito-core</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
-
-  <build>
-    <directory>${work.dir}/resourcemanager</directory>
-    <resources>
-      <resource><directory>${patched.dir}/resources</directory></resource>
-    </resources>
-    <plugins>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>upstream-jars</id>
-            <phase>initialize</phase>
-            <goals><goal>copy</goal></goals>
-            <configuration>
-              <outputDirectory>${work.dir}/upstream</outputDirectory>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>org.apache.hadoop</groupId>
-                  <artifactId>hadoop-yarn-server-resourcemanager</artifactId>
-                  <version>${hadoop.release}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.apache.hadoop</groupId>
-                  <artifactId>hadoop-yarn-server-resourcemanager</artifactId>
-                  <version>${hadoop.release}</version>
-                  <classifier>sources</classifier>
-                </artifactItem>
-              </artifactItems>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>patch-sources</id>
-            <phase>generate-sources</phase>
-            <goals><goal>exec</goal></goals>
-            <configuration>
-              <executable>${libexec.dir}/patch-sources</executable>
-              <arguments>
-                <argument>${hadoop.release}</argument>
-                <argument>${patched.dir}</argument>
-              </arguments>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>build-helper-maven-plugin</artifactId>
-        <executions>
-          <execution>
-            <goals><goal>add-source</goal></goals>
-            <configuration>
-              <sources><source>${patched.dir}/java</source></sources>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 
   <profiles>
     <profile>

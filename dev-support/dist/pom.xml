@@ -21,6 +21,12 @@
   <dependencies>
     <dependency>
       <groupId>yarn.usage</groupId>
+      <artifactId>yarn-usage-nodemanager</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>yarn.usage</groupId>
       <artifactId>yarn-usage-resourcemanager</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -4,8 +4,8 @@
 
 # A module's version is its parent's, and Hadoop's poms name the parent first.
 tree_version() {
-  local pom=$1/$RM_PATH/pom.xml version
-  [[ -f $pom ]] || die "$1 is not the root of a Hadoop source tree: it has no $RM_PATH/pom.xml"
+  local pom=$1/$SERVER/$RM/pom.xml version
+  [[ -f $pom ]] || die "$1 is not the root of a Hadoop source tree: it has no $SERVER/$RM/pom.xml"
   version=$(sed -n 's:.*<version>[[:space:]]*\([^<[:space:]]*\).*:\1:p' "$pom" | sed -n 1p)
   [[ -n $version ]] || die "found no <version> in $pom"
   echo "$version"
@@ -71,7 +71,7 @@ change_tree() {
     fi
     first_problem=${first_problem:-$problem}
   done
-  local level=$tree/$RM_PATH/src/main/resources/$PATCH_LEVEL_FILE
+  local level=$tree/$SERVER/$COMMON/$PATCH_LEVEL_FILE
   if [[ -f $level ]] && ! grep -qxF "level=$(patch_level)" "$level"; then
     die "$tree has patch level $(sed -n 's/^level=//p' "$level"), not $(patch_level); nothing" \
       "changed. Reverse it with the checkout that applied it."

@@ -4,16 +4,17 @@
 # shellcheck source=dev-support/libexec/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-patched_jar() {
-  echo "$ROOT/target/overlay-$1/share/hadoop/yarn/$RM-$1.jar"
+# patched_jars VERSION: prints their directory.
+patched_jars() {
+  echo "$ROOT/target/overlay-$1/share/hadoop/yarn"
 }
 
 # ensure_built VERSION: builds unless the last build is newer than all that went into it.
 ensure_built() {
   local last=$ROOT/target/patches-$1/series
   require_supported "$1"
-  if [[ ! -f $last || ! -f $(patched_jar "$1") || ! -f $ROOT/target/work-$1/stock.classpath ]] ||
-    [[ -n $(cd "$ROOT" && find pom.xml patches dev-support "$RM" -name test -prune -o \
+  if [[ ! -f $last || ! -d $(patched_jars "$1") || ! -f $ROOT/target/work-$1/stock.classpath ]] ||
+    [[ -n $(cd "$ROOT" && find pom.xml patches dev-support hadoop-yarn-server-* -name test -prune -o \
       -newer "$last" -print) ]]; then
     echo "Building for Hadoop $1. The first time, Maven downloads Hadoop, which takes minutes."
     quiet_maven -f "$ROOT/pom.xml" package -Dmaven.test.skip "-Dhadoop.version=$1"

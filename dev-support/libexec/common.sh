@@ -6,7 +6,10 @@ shopt -s inherit_errexit 2>/dev/null || true
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 RM=hadoop-yarn-server-resourcemanager
-RM_PATH=hadoop-yarn-project/hadoop-yarn/hadoop-yarn-server/$RM
+DAEMONS="$RM hadoop-yarn-server-nodemanager"
+COMMON=hadoop-yarn-server-common
+# Where those modules are in Hadoop's source tree.
+SERVER=hadoop-yarn-project/hadoop-yarn/hadoop-yarn-server
 SUPPORTED=$(sed -n 's:.*<hadoop.supported>\(.*\)</hadoop.supported>.*:\1:p' "$ROOT/pom.xml")
 DEFAULT_VERSION=${SUPPORTED%% *}
 JAVA_BIN=${JAVA_HOME:+$JAVA_HOME/bin/}
@@ -35,12 +38,12 @@ quiet_maven() {
   }
 }
 
-# upstream_file VERSION TYPE [CLASSIFIER]: prints the path of one of the module's artifacts.
+# upstream_file VERSION MODULE TYPE [CLASSIFIER]: prints the path of one of the module's artifacts.
 upstream_file() {
   local dir=$ROOT/target/work-$1/upstream
-  local file=$dir/$RM-$1${3:+-$3}.$2
+  local file=$dir/$2-$1${4:+-$4}.$3
   [[ -f $file ]] || quiet_maven -N -f "$ROOT/pom.xml" dependency:copy \
-    "-Dartifact=org.apache.hadoop:$RM:$1:$2${3:+:$3}" "-DoutputDirectory=$dir"
+    "-Dartifact=org.apache.hadoop:$2:$1:$3${4:+:$4}" "-DoutputDirectory=$dir"
   echo "$file"
 }
 

@@ -15,7 +15,7 @@ require_committed() {
 }
 
 edit_series() {
-  local tree
+  local tree module
   tree=$(edit_tree "$1")
   if [[ -d $tree/.git ]]; then
     require_committed "$tree"
@@ -23,7 +23,9 @@ edit_series() {
       die "$tree has commits that are not in patches/; run 'patches refresh $1' or delete it"
     git_in "$tree" checkout -q -B main upstream
   else
-    unpack "$(upstream_file "$1" jar sources)" "$tree/$RM_PATH/src/main/java"
+    for module in $DAEMONS; do
+      unpack "$(upstream_file "$1" "$module" jar sources)" "$tree/$SERVER/$module/src/main/java"
+    done
     commit_all "$tree" "Hadoop $1"
     git_in "$tree" tag upstream
     git_in "$tree" tag saved
@@ -79,13 +81,15 @@ refresh_series() {
 }
 
 check_series() {
-  local version patch
+  local version module patch
   for patch in "$PATCHES"/*.patch "$PATCHES"/*/*.patch; do
     [[ ! -f $patch ]] || grep -qxF "${patch##*/}" <<<"$(series_names)" ||
       die "${patch#"$ROOT"/} is not in patches/series"
   done
   for version in "$@"; do
-    patch_upstream "$version" "$SCRATCH/check-$version"
+    for module in $DAEMONS; do
+      patch_upstream "$version" "$module" "$SCRATCH/check-$version"
+    done
     echo "The series fits Hadoop $version."
   done
 }

@@ -5,7 +5,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 PATCHES=$ROOT/patches
-PATCH_LEVEL_FILE=org/apache/hadoop/yarn/server/resourcemanager/usage/patch-level.properties
+PATCH_LEVEL_FILE=src/main/resources/org/apache/hadoop/yarn/server/usage/patch-level.properties
 
 series_names() {
   tr -d '\r' <"$PATCHES/series" | sed -e 's/[[:space:]]*\(#.*\)\{0,1\}$//' -e '/^$/d'
@@ -40,7 +40,7 @@ touched_files() {
 apply_each() {
   local patch errors
   for patch in "${@:3}"; do
-    errors=$(git_in "$1" apply "$2" "$patch" 2>&1) || {
+    errors=$(git_in "$1" apply --whitespace=nowarn "$2" "$patch" 2>&1) || {
       echo "${patch##*/} does not fit:"
       echo "${errors//error: /  }"
       return 1
@@ -48,30 +48,36 @@ apply_each() {
   done
 }
 
-# patch_upstream VERSION DIRECTORY: leaves the upstream files that the series edits, patched.
+# patch_upstream VERSION MODULE TREE: leaves the module's files that the series edits, patched.
 patch_upstream() {
-  local sources=$RM_PATH/src/main/java entries problem
+  local sources=$SERVER/$2/src/main/java entries problem
   read_series "$1"
-  entries=$(touched_files "${SERIES[@]}" | sed "s:^$sources/::")
+  mkdir -p "$3/$sources"
+  entries=$(touched_files "${SERIES[@]}" | sed -n "s:^$sources/::p")
+  [[ -n $entries ]] || return 0
   # shellcheck disable=SC2086 # one entry per word
-  unpack "$(upstream_file "$1" jar sources)" "$2/$sources" $entries
-  problem=$(apply_each "$2" --whitespace=nowarn "${SERIES[@]}") || die "Hadoop $1: $problem"
+  unpack "$(upstream_file "$1" "$2" jar sources)" "$3/$sources" $entries
+  problem=$(apply_each "$3" "--include=$sources/*" "${SERIES[@]}") || die "Hadoop $1: $problem"
 }
 
 # The release, and a digest that tells two builds of it apart.
 patch_level() {
   local release digest
   release=$(sed -n 's:^  <version>\(.*\)</version>$:\1:p' "$ROOT/pom.xml")
-  digest=$(cd "$ROOT" && find patches "$RM/src/main" -type f | LC_ALL=C sort |
+  digest=$(cd "$ROOT" && find patches hadoop-yarn-server-*/src/main -type f | LC_ALL=C sort |
     xargs cat | git_in "$SCRATCH" hash-object --stdin)
   echo "$release+${digest:0:8}"
 }
 
-# write_resources DIRECTORY: our resources, with the generated one.
+# write_resources MODULE TREE: our resources, with the generated one.
 write_resources() {
-  mkdir -p "$1/${PATCH_LEVEL_FILE%/*}"
-  [[ ! -d $ROOT/$RM/src/main/resources ]] || cp -R "$ROOT/$RM/src/main/resources/." "$1"
-  { grep -m 1 "^# Licensed" "$ROOT/dev-support/libexec/common.sh"; echo "level=$(patch_level)"; } >"$1/$PATCH_LEVEL_FILE"
+  local ours=$ROOT/$1/src/main/resources module=$2/$SERVER/$1
+  mkdir -p "$module/src/main/resources"
+  [[ ! -d $ours ]] || cp -R "$ours" "$module/src/main"
+  [[ $1 == "$COMMON" ]] || return 0
+  mkdir -p "$module/${PATCH_LEVEL_FILE%/*}"
+  grep -m 1 "^# Licensed" "$ROOT/dev-support/libexec/common.sh" >"$module/$PATCH_LEVEL_FILE"
+  echo "level=$(patch_level)" >>"$module/$PATCH_LEVEL_FILE"
 }
 
 # format_patch TREE COMMIT: mail format, less all that changes when the edit does not.
@@ -82,14 +88,14 @@ format_patch() {
 
 # Prints a patch that adds our own files. Its author and date are those of the series' first patch.
 new_files_patch() {
-  local tree main first mail
+  local tree module first mail
   tree=$(mktemp -d "$SCRATCH/new.XXXXXX")
-  main=$tree/$RM_PATH/src/main
   first=$(patch_file "$DEFAULT_VERSION" "$(series_names | sed -n 1p)")
   mail=$(git_in "$tree" mailinfo /dev/null /dev/null <"$first")
-  mkdir -p "$main"
-  cp -R "$ROOT/$RM/src/main/java" "$main"
-  write_resources "$main/resources"
+  for module in $COMMON $DAEMONS; do
+    write_resources "$module" "$tree"
+    cp -R "$ROOT/$module/src/main/java" "$tree/$SERVER/$module/src/main"
+  done
   commit_all "$tree" "Add the queue usage classes
 
 New files only. The patches that follow call them from upstream's code." \

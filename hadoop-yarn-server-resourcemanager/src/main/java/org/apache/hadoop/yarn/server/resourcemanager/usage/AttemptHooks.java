@@ -22,6 +22,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RequestKey.Rou
 import org.apache.hadoop.yarn.server.scheduler.OpportunisticContainerAllocator;
 import org.apache.hadoop.yarn.server.scheduler.OpportunisticContainerContext;
 import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
+import org.apache.hadoop.yarn.server.usage.HookGuard;
 
 /** Follows one attempt's queue and requests, by each route that a request can take. Thread-safe. */
 public final class AttemptHooks {

@@ -8,6 +8,7 @@ import java.util.function.Predicate;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
+import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEvent;
@@ -19,6 +20,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerUtils;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.consumption.Payer;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptEntry;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Cause;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.ContainerEntry;
@@ -28,6 +30,8 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Loss;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Reason;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RequestKey.Route;
 import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
+import org.apache.hadoop.yarn.server.usage.Consumption;
+import org.apache.hadoop.yarn.server.usage.StatusAttribute;
 import org.apache.hadoop.yarn.state.StateTransitionListener;
 import org.apache.hadoop.yarn.util.resource.Resources;
 
@@ -46,6 +50,9 @@ public final class ContainerHooks
   private ApplicationId application;
   private AttemptEntry allocatedTo;
   private volatile SchedulerNode node;
+  /** Its node has reported on it in registering; they are charged once its partition is known. */
+  private ContainerId reportedEarly;
+  private Consumption lastFigures;
   private StateTimer<RMContainerImpl, RMContainerEvent, RMContainerState> timer;
 
   ContainerHooks(UsageHooks hooks) {
@@ -56,6 +63,10 @@ public final class ContainerHooks
   public void placedOn(SchedulerNode host) {
     node = host;
     relocated();
+    if (reportedEarly != null) {
+      hooks.guard().run(() ->
+          hooks.state().consumption().recovered(host.getNodeID(), reportedEarly, payer()));
+    }
   }
 
   /** Its application has moved to another queue, or its node to another partition. */
@@ -105,6 +116,23 @@ public final class ContainerHooks
     explain(Reason.of(Cause.OVER_MAX_CAPACITY));
   }
 
+  /** The status for its master. One that the scheduler made gets the latest figures. */
+  public ContainerStatus withConsumption(RMContainerFinishedEvent end) {
+    ContainerStatus status = end.getRemoteContainerStatus();
+    if (lastFigures == null) {
+      return status;
+    }
+    ContainerStatus[] result = {status};
+    hooks.guard().run(() -> result[0] = StatusAttribute.USAGE.addTo(status, lastFigures));
+    return result[0];
+  }
+
+  /** Null before its allocation and after its end. */
+  Payer payer() {
+    ContainerEntry open = entry;
+    return open == null ? null : new ContainerPayer(hooks, open, allocatedTo);
+  }
+
   void explain(Reason reason) {
     ifOpen((open, owner) -> open.explain(owner, reason));
   }
@@ -128,8 +156,15 @@ public final class ContainerHooks
       RMContainerEvent event) {
     ContainerEntry open = entry;
     if (open != null && event instanceof RMContainerFinishedEvent) {
+      hooks.guard().run(() -> {
+        if (event.getType() != RMContainerEventType.FINISHED
+            && before != RMContainerState.ALLOCATED) {
+          lastFigures = hooks.state().consumption()
+              .awaitLast(container.getNodeId(), event.getContainerId(), payer());
+        }
+        close(open, container, (RMContainerFinishedEvent) event);
+      });
       entry = null;
-      hooks.guard().run(() -> close(open, container, (RMContainerFinishedEvent) event));
       node = null;
     }
   }
@@ -143,6 +178,8 @@ public final class ContainerHooks
         && (after == RMContainerState.ALLOCATED || after == RMContainerState.ACQUIRED
             || after == RMContainerState.RUNNING)) {
       hooks.guard().run(() -> open(container, event.getType()));
+    } else if (event.getType() == RMContainerEventType.RECOVER) {
+      hooks.guard().run(() -> recoverEnded(container));
     }
   }
 
@@ -164,6 +201,7 @@ public final class ContainerHooks
     if (event == RMContainerEventType.RECOVER) {
       timer = StateTimer.recovered(hooks, application);
       entry = allocatedTo.recover(size, ageMs(container));
+      reportedEarly = container.getContainerId();
     } else {
       ContainerEntry opened =
           allocatedTo.allocate(Values.key(routeOf(container, event), key), size);
@@ -171,6 +209,18 @@ public final class ContainerHooks
       entry = opened;
     }
     relocated();
+  }
+
+  /** It ended while there was no ResourceManager. */
+  private void recoverEnded(RMContainerImpl container) {
+    AttemptEntry owner =
+        hooks.currentAttempt(container.getApplicationAttemptId().getApplicationId(), null);
+    if (owner != null) {
+      ContainerEntry ended = owner.recover(Values.size(container.getContainer().getResource()), 0);
+      ended.endedBefore(Values.partition(container.getNodeLabelExpression()));
+      hooks.state().consumption().recovered(container.getNodeId(), container.getContainerId(),
+          new ContainerPayer(hooks, ended, owner));
+    }
   }
 
   private static Route routeOf(RMContainerImpl container, RMContainerEventType event) {

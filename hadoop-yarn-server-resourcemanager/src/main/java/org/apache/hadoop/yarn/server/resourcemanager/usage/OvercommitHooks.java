@@ -14,6 +14,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEv
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fifo.FifoScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Cause;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Reason;
+import org.apache.hadoop.yarn.server.usage.HookGuard;
 import org.apache.hadoop.yarn.util.resource.Resources;
 
 /** Follows the warnings on nodes that were shrunk below what runs on them. Thread-safe. */

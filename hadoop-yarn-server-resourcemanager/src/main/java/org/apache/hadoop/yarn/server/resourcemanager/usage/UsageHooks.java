@@ -6,8 +6,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
+import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.event.Event;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContextImpl;
@@ -24,9 +26,12 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplication;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.consumption.ConsumptionBook;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.consumption.LatestConsumption;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptEntry;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo.UserTotals;
+import org.apache.hadoop.yarn.server.usage.HookGuard;
 import org.apache.hadoop.yarn.state.StateTransitionListener;
 
 /**
@@ -47,6 +52,7 @@ public final class UsageHooks {
   private final HookGuard guard;
   private final Set<ApplicationAttemptId> recovering = ConcurrentHashMap.newKeySet();
   private final OvercommitHooks overcommit;
+  private final NodeHooks nodes = new NodeHooks(this);
 
   UsageHooks(RMContext context, UsageState state, HookGuard guard) {
     this.context = context;
@@ -123,6 +129,15 @@ public final class UsageHooks {
     return overcommit;
   }
 
+  public NodeHooks nodes() {
+    return nodes;
+  }
+
+  /** What containers and nodes really use. */
+  public LatestConsumption consumption() {
+    return state == null ? new ConsumptionBook(Time::monotonicNow) : state.consumption();
+  }
+
   /** Null where no ResourceManager set the context up. */
   public UsageState state() {
     return state;
@@ -140,11 +155,21 @@ public final class UsageHooks {
     if (lastKnown != null && !lastKnown.isStopped()) {
       return lastKnown;
     }
+    AttemptEntry current = of(inScheduler(id)).entry();
+    return current == null ? lastKnown : current;
+  }
+
+  /** Null if the scheduler does not have it. Takes no lock. */
+  RMContainer liveContainer(ContainerId id) {
+    SchedulerApplicationAttempt attempt =
+        inScheduler(id.getApplicationAttemptId().getApplicationId());
+    return attempt == null ? null : attempt.getRMContainer(id);
+  }
+
+  private SchedulerApplicationAttempt inScheduler(ApplicationId id) {
     Object scheduler = context.getScheduler();
     SchedulerApplication<?> application = scheduler instanceof AbstractYarnScheduler
         ? ((AbstractYarnScheduler<?, ?>) scheduler).getSchedulerApplications().get(id) : null;
-    AttemptEntry current =
-        application == null ? null : of(application.getCurrentAppAttempt()).entry();
-    return current == null ? lastKnown : current;
+    return application == null ? null : application.getCurrentAppAttempt();
   }
 }

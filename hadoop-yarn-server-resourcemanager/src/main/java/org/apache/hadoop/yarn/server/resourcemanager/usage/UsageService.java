@@ -16,6 +16,8 @@ import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContextImpl;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.export.HealthBean;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.History;
+import org.apache.hadoop.yarn.server.usage.HookGuard;
+import org.apache.hadoop.yarn.server.usage.PatchLevel;
 import org.apache.hadoop.yarn.util.Clock;
 import org.apache.hadoop.yarn.util.MonotonicClock;
 import org.apache.hadoop.yarn.util.YarnVersionInfo;
@@ -29,6 +31,7 @@ import org.slf4j.LoggerFactory;
 public final class UsageService extends AbstractService {
   private static final Logger LOG = LoggerFactory.getLogger(UsageService.class);
   private static final long LISTING_PERIOD_SECONDS = 2;
+  private static final long SWEEP_PERIOD_SECONDS = 5;
   private static final long HISTORY_TICK_MS = 200;
   private static final Duration LAST_FLUSH_PATIENCE = Duration.ofSeconds(10);
 
@@ -77,6 +80,9 @@ public final class UsageService extends AbstractService {
     listQueues.run();
     timer.scheduleWithFixedDelay(
         listQueues, LISTING_PERIOD_SECONDS, LISTING_PERIOD_SECONDS, TimeUnit.SECONDS);
+    timer.scheduleWithFixedDelay(() -> guard.run(() -> state.consumption().sweep(
+        context.getRMNodes()::containsKey, context.getRMApps()::containsKey)),
+        SWEEP_PERIOD_SECONDS, SWEEP_PERIOD_SECONDS, TimeUnit.SECONDS);
     super.serviceStart();
   }
 

@@ -10,6 +10,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.HistorySettings;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Prices;
+import org.apache.hadoop.yarn.server.usage.SettingReader;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

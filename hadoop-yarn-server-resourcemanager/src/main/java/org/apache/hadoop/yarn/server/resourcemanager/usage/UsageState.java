@@ -6,8 +6,10 @@ import java.util.function.LongSupplier;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.Time;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.consumption.ConsumptionBook;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.History;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ledger;
+import org.apache.hadoop.yarn.server.usage.HookGuard;
 
 /**
  * All that is kept for one spell as the active ResourceManager: hooks write it, exports read it.
@@ -18,12 +20,14 @@ public final class UsageState {
   private final HookGuard guard;
   private final QueueDirectory queues = new QueueDirectory();
   private final PreemptionLog preemptions;
+  private final ConsumptionBook consumption;
   private volatile History history;
 
   UsageState(UsageSettings settings, LongSupplier clock, HookGuard guard) {
     this.settings = settings;
     this.guard = guard;
     ledger = new Ledger(clock, settings.window().toMillis(), settings.maxPairs());
+    consumption = new ConsumptionBook(clock);
     preemptions = new PreemptionLog(settings.recentPreemptions());
   }
 
@@ -61,6 +65,10 @@ public final class UsageState {
 
   void setHistory(History started) {
     history = started;
+  }
+
+  public ConsumptionBook consumption() {
+    return consumption;
   }
 
   public PreemptionLog preemptions() {

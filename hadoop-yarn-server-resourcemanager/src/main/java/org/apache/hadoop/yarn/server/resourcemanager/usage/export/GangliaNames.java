@@ -31,7 +31,7 @@ final class GangliaNames {
   private static final int MAX_GROUP = 160;
   private static final Pattern GRAPHED_QUEUE_COUNTERS = Pattern.compile(
       "Aggregate(Containers(Allocated|Released)|(Containers|.*Seconds)(Preempted|Yielded))"
-          + "|Apps(Submitted|Completed|Killed|Failed)");
+          + "|Aggregate.*(Used|Bytes)|Apps(Submitted|Completed|Killed|Failed)");
   /** For stock's metrics, whose units show only in their names. The first match counts. */
   private static final Map<Pattern, String> STOCK_UNITS = ImmutableMap.<Pattern, String>builder()
       .put(Pattern.compile("^Aggregate\\w+Seconds\\."), Unit.RESOURCE_SECONDS.label())
@@ -70,7 +70,7 @@ final class GangliaNames {
 
   static String units(String metric) {
     for (QueueMetric attribute : QueueMetricList.ALL) {
-      if (attribute.name().equals(metric)) {
+      if (metric.equals(attribute.name())) {
         return attribute.unit().label();
       }
     }

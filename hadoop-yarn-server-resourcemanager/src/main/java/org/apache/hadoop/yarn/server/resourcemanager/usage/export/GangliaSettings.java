@@ -5,7 +5,7 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.export;
 import java.time.Duration;
 
 import org.apache.commons.configuration2.SubsetConfiguration;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.SettingReader;
+import org.apache.hadoop.yarn.server.usage.SettingReader;
 
 /** The Ganglia sink's own settings in hadoop-metrics2.properties. Immutable. */
 final class GangliaSettings {

@@ -14,6 +14,8 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
 public final class HealthBean implements MetricsSource {
   static final MetricsInfo HOOK_ERRORS = Interns.info("HookErrors",
       "Faults in the queue usage code; figures may be low unless this is 0");
+  static final MetricsInfo REPORTS_DROPPED = Interns.info("ReportsDropped",
+      "Reports of nodes that were malformed, absurd, or about another node's container");
   static final MetricsInfo HISTORY_DOWN = Interns.info("HistoryStoreDown",
       "1 while history cannot be written; the log and the page give the path and the cause");
   static final MetricsInfo HISTORY_WAITING =
@@ -48,6 +50,7 @@ public final class HealthBean implements MetricsSource {
   @Override
   public void getMetrics(MetricsCollector collector, boolean all) {
     collector.addRecord(RECORD).setContext("yarn").addCounter(HOOK_ERRORS, state.guard().errors())
+        .addCounter(REPORTS_DROPPED, state.consumption().dropped())
         .addGauge(HISTORY_DOWN, historyDown(state))
         .addGauge(HISTORY_WAITING, state.history() == null ? 0 : state.history().rowsWaiting());
   }

@@ -57,13 +57,14 @@ final class LedgerFamilies {
   private void totals() {
     for (QueueMetric metric : QueueMetricList.ALL) {
       if (metric.series() != null) {
-        boolean isOnNode = metric.series().startsWith(Outcome.PREEMPTED_ON_NODE.label());
         all.add(Family.plain(PREFIX + metric.series(), "queue", metric.description(),
             (scrape, out) -> {
-              boolean showsZero = !isOnNode || scrape.state().settings().hasOpportunistic();
+              boolean showsZero = metric.home() != QueueMetric.Home.NONE_AND_RARE
+                  || scrape.state().settings().hasOpportunistic();
               out.samples(scrape.queues(), row -> {
-                double value = metric.unit().inBaseUnit(metric.valueIn(row.totals()));
-                return showsZero || value > 0 ? value : Double.NaN;
+                Number value = metric.valueIn(row.totals());
+                return value == null || (!showsZero && value.doubleValue() == 0) ? Double.NaN
+                    : metric.unit().inBaseUnit(value);
               });
             }));
       }

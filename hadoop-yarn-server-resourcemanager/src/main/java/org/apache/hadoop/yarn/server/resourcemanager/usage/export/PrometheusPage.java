@@ -21,6 +21,9 @@ public final class PrometheusPage {
           (scrape, out) -> out.sample(TextFormat.NONE, scrape.isActive() ? 1 : 0)))
       .add(Family.plain("yarn_usage_hook_errors_total", "", HealthBean.HOOK_ERRORS.description(),
           (scrape, out) -> out.sample(TextFormat.NONE, (double) scrape.state().guard().errors())))
+      .add(Family.plain("yarn_usage_reports_dropped_total", "",
+          HealthBean.REPORTS_DROPPED.description(), (scrape, out) ->
+              out.sample(TextFormat.NONE, (double) scrape.state().consumption().dropped())))
       .add(Family.plain("yarn_usage_history_store_down", "", HealthBean.HISTORY_DOWN.description(),
           (scrape, out) -> out.sample(TextFormat.NONE, HealthBean.historyDown(scrape.state()))))
       .addAll(StockFamilies.declare())

@@ -23,7 +23,9 @@ final class QueueMetric implements MetricsInfo {
     /** With us, on a queue's own bean, from its first application. */
     QUEUE_BEAN,
     /** It has no attribute. */
-    NONE
+    NONE,
+    /** Nor has it a series of zeros, unless opportunistic containers are on. */
+    NONE_AND_RARE
   }
 
   private final String attribute;
@@ -45,7 +47,7 @@ final class QueueMetric implements MetricsInfo {
     this.value = value;
   }
 
-  /** The attribute's name. */
+  /** The attribute's name, if it has one. */
   @Override
   public String name() {
     return attribute;
@@ -73,13 +75,16 @@ final class QueueMetric implements MetricsInfo {
     return unit;
   }
 
+  /** Null if it is unavailable. */
   Number valueIn(Totals totals) {
     return value.apply(totals);
   }
 
   void addTo(MetricsRecordBuilder record, Totals totals) {
     Number number = valueIn(totals);
-    if (type == MetricType.COUNTER) {
+    if (number == null) {
+      return;
+    } else if (type == MetricType.COUNTER) {
       record.addCounter(this, number.longValue());
     } else if (number instanceof Double) {
       record.addGauge(this, number.doubleValue());

@@ -12,6 +12,9 @@ enum Unit {
   MB_SECONDS("MB-seconds", 1 << 20),
   VCORE_SECONDS("vcore-seconds", 1),
   RESOURCE_SECONDS("resource-seconds", 1),
+  CPU_SECONDS("CPU-seconds", 1),
+  BYTES("bytes", 1),
+  FRACTION("fraction", 1),
   MILLISECONDS("ms", 0.001);
 
   private final String label;

@@ -153,9 +153,9 @@ final class HistoryFile implements Source {
   private Header readHeader(Tier tier) throws IOException {
     try (AvroFSInput input = input();
         DataFileReader<Row> file = new DataFileReader<>(input, new RowFormat())) {
-      if (file.getMetaLong(FORMAT) != RowFormat.VERSION) {
+      if (file.getMetaLong(FORMAT) > RowFormat.VERSION) {
         throw new Unreadable("it has format version " + file.getMetaLong(FORMAT)
-            + ", and this release reads version " + RowFormat.VERSION);
+            + ", and this release reads up to version " + RowFormat.VERSION);
       }
       ZoneId zone = ZoneId.of(file.getMetaString(ZONE));
       return new Header(tier, Spans.parse(file.getMetaString(COVERED)),

@@ -9,8 +9,8 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-import org.apache.hadoop.yarn.server.resourcemanager.usage.SettingReader;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageSettings;
+import org.apache.hadoop.yarn.server.usage.SettingReader;
 
 /** History's settings in yarn-site.xml. Immutable. */
 public final class HistorySettings {

@@ -10,10 +10,10 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 
-import org.apache.hadoop.yarn.server.resourcemanager.usage.SettingReader;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageSettings;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.export.CustomResources;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Figures;
+import org.apache.hadoop.yarn.server.usage.SettingReader;
 
 /** What an hour of each resource costs, in whatever currency the operator thinks in. Immutable. */
 public final class Prices {

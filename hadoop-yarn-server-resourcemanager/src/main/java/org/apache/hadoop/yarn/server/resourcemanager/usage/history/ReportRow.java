@@ -13,6 +13,8 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Histogram;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.ResourceSeconds;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.ResourceTime;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Use;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Used;
 
 /** One row of an answer, added up from any number of stored ones. */
 public final class ReportRow {
@@ -23,6 +25,7 @@ public final class ReportRow {
   private final Map<String, Sums> sums = new HashMap<>(4);
   private final Histogram firstContainerWaits = new Histogram();
   private final Histogram containerWaits = new Histogram();
+  private final Used used = new Used();
   private RowKey peakOf;
   private boolean hasSeveralPeaks;
   private long peakMemory;
@@ -39,6 +42,11 @@ public final class ReportRow {
     for (int column = 0; column < Figures.PEAK_MEMORY; column++) {
       if (figures.get(column) != 0) {
         total.columns.addThousandths(column, part.applyAsLong(figures.get(column)));
+      }
+    }
+    for (int i = 0; i < Use.ALL.size(); i++) {
+      if (figures.get(Figures.FIRST_USE + i) != 0) {
+        used.add(Use.ALL.get(i), part.applyAsLong(figures.get(Figures.FIRST_USE + i)));
       }
     }
     if (!figures.customResources().isEmpty()) {
@@ -76,6 +84,10 @@ public final class ReportRow {
   public ResourceSeconds seconds(String kind, String customResource) {
     return sums.getOrDefault(kind, Sums.NONE).custom.getOrDefault(customResource, Sums.NONE.columns)
         .seconds(0);
+  }
+
+  public Used used() {
+    return used;
   }
 
   public long containers(String kind) {

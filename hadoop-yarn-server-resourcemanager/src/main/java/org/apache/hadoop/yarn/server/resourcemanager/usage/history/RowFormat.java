@@ -24,7 +24,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
  * object for a row whose key is that of the last. One for each open file.
  */
 final class RowFormat implements DatumReader<Row>, DatumWriter<Row> {
-  static final int VERSION = 1;
+  static final int VERSION = 2;
   static final Schema SCHEMA = loadSchema();
 
   private static final int KEY_FIELDS = 7;
@@ -33,6 +33,8 @@ final class RowFormat implements DatumReader<Row>, DatumWriter<Row> {
   private final String[] lastText = new String[KEY_FIELDS];
   private Utf8 spare;
   private RowKey lastKey;
+  /** Version 1 lacks the columns of real use, which come last. */
+  private int columns;
 
   private static Schema loadSchema() {
     try {
@@ -45,7 +47,7 @@ final class RowFormat implements DatumReader<Row>, DatumWriter<Row> {
 
   @Override
   public void setSchema(Schema schema) {
-    // The file's format version says what its schema is.
+    columns = schema.getField("cpu_ms") == null ? Figures.FIRST_USE : Figures.COLUMNS;
   }
 
   @Override
@@ -58,7 +60,7 @@ final class RowFormat implements DatumReader<Row>, DatumWriter<Row> {
     out.writeLong(row.from());
     out.writeLong(row.to());
     Figures figures = row.figures();
-    for (int column = 0; column < Figures.COLUMNS; column++) {
+    for (int column = 0; column < Figures.FIRST_USE; column++) {
       out.writeLong(figures.get(column));
     }
     out.writeMapStart();
@@ -71,6 +73,9 @@ final class RowFormat implements DatumReader<Row>, DatumWriter<Row> {
     out.writeMapEnd();
     writeWaits(figures.firstContainerWaits(), out);
     writeWaits(figures.containerWaits(), out);
+    for (int column = Figures.FIRST_USE; column < Figures.COLUMNS; column++) {
+      out.writeLong(figures.get(column));
+    }
   }
 
   @Override
@@ -79,7 +84,7 @@ final class RowFormat implements DatumReader<Row>, DatumWriter<Row> {
     row.set(readKey(in), in.readLong(), in.readLong());
     Figures figures = row.figures();
     figures.clear();
-    for (int column = 0; column < Figures.COLUMNS; column++) {
+    for (int column = 0; column < Figures.FIRST_USE; column++) {
       figures.add(column, in.readLong());
     }
     for (long items = in.readMapStart(); items > 0; items = in.mapNext()) {
@@ -89,6 +94,9 @@ final class RowFormat implements DatumReader<Row>, DatumWriter<Row> {
     }
     readWaits(figures.firstContainerWaits(), in);
     readWaits(figures.containerWaits(), in);
+    for (int column = Figures.FIRST_USE; column < columns; column++) {
+      figures.add(column, in.readLong());
+    }
     return row;
   }
 

@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.SettingReader;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
+import org.apache.hadoop.yarn.server.usage.SettingReader;
 
 /**
  * Answers one query. Each stretch of time is read from the coarsest rows that fit inside a step,

@@ -13,7 +13,7 @@ public final class AttemptEntry {
   private final Requests requests = new Requests();
   /** By partition, resolved once for each queue that the attempt is in. */
   private final Map<String, List<Account>> accounts = new HashMap<>(2);
-  private QueueNode queue;
+  private volatile QueueNode queue;
   private Cell lastCell;
   private volatile boolean stopped;
   /** A recovered master's first heartbeat repeats requests that are older than they look. */
@@ -42,9 +42,7 @@ public final class AttemptEntry {
   }
 
   public String queuePath() {
-    synchronized (ledger) {
-      return queue.path();
-    }
+    return queue.path();
   }
 
   public void moveTo(String queuePath) {

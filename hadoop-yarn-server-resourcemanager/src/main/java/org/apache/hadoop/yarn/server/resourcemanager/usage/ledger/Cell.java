@@ -15,6 +15,8 @@ final class Cell {
   private final Histogram firstContainerWaits = new Histogram();
   private final Histogram containerWaits = new Histogram();
   private final Map<Outcome, Map<Reason, Work>> lost = new EnumMap<>(Outcome.class);
+  /** Null if nothing was reported. */
+  private Used used;
   private long containers;
   private boolean forgotten;
 
@@ -56,6 +58,14 @@ final class Cell {
     share.allocated().catchUp(size, ms);
   }
 
+  void use(Used more) {
+    if (used == null) {
+      used = new Used();
+    }
+    used.add(more);
+    share.queue().use(more);
+  }
+
   Work lost(Outcome outcome, Reason reason) {
     return lost.computeIfAbsent(outcome, unused -> new HashMap<>(2))
         .computeIfAbsent(reason, unused -> new Work());
@@ -66,6 +76,9 @@ final class Cell {
     usage.addResources(resource -> allocated.millis(resource, now), customNames);
     usage.firstContainerWaits().add(firstContainerWaits);
     usage.containerWaits().add(containerWaits);
+    if (used != null) {
+      Use.ALL.forEach(use -> usage.add(use.column(), used.raw(use)));
+    }
     if (!usage.isEmpty()) {
       rows.put(key, usage);
     }
@@ -83,6 +96,7 @@ final class Cell {
     firstContainerWaits.clear();
     containerWaits.clear();
     lost.clear();
+    used = null;
     forgotten = containers == 0;
     return forgotten;
   }

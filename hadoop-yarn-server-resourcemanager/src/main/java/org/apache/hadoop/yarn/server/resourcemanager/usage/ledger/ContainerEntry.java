@@ -2,6 +2,8 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
+import java.util.concurrent.TimeUnit;
+
 /**
  * A live container: its size over time, and any plan to preempt it. Each method takes the attempt
  * that owns the container now, since that may change. Only its first end counts.
@@ -15,7 +17,8 @@ public final class ContainerEntry {
 
   private final Ledger ledger;
   private final long allocatedAt;
-  private long[] size;
+  private final boolean recovered;
+  private volatile long[] size;
   private long sizedAt;
   /** The work done up to {@code sizedAt}; most containers never need it. */
   private ResourceTime work;
@@ -24,10 +27,13 @@ public final class ContainerEntry {
   /** Where it is charged; null until it is on a node, and after its end. */
   private Cell cell;
   private boolean hasTimeToCatchUp;
-  private boolean ended;
+  /** That of its cell, or of its last one. */
+  private String partition = "";
+  private volatile boolean ended;
 
   ContainerEntry(Ledger ledger, long[] size, long allocatedAt, AttemptInfo.Origin origin) {
-    hasTimeToCatchUp = origin == AttemptInfo.Origin.RECOVERED;
+    recovered = origin == AttemptInfo.Origin.RECOVERED;
+    hasTimeToCatchUp = recovered;
     this.ledger = ledger;
     this.allocatedAt = allocatedAt;
     this.size = size;
@@ -36,6 +42,35 @@ public final class ContainerEntry {
 
   public long allocatedAt() {
     return allocatedAt;
+  }
+
+  /** Do not change it. */
+  public long[] size() {
+    return size;
+  }
+
+  public boolean hasEnded() {
+    return ended;
+  }
+
+  /** A recovered container's age comes from another machine's wall clock, if from any. */
+  public long maxAgeMs() {
+    return recovered ? TimeUnit.DAYS.toMillis(3650) : ledger.now() - allocatedAt;
+  }
+
+  /** Its node has reported this much more, which it may do even after the end. */
+  public void use(AttemptEntry owner, Used used) {
+    synchronized (ledger) {
+      owner.cell(partition).use(used);
+    }
+  }
+
+  /** It ended while there was no ResourceManager, so only its use is left to charge. */
+  public void endedBefore(String inPartition) {
+    synchronized (ledger) {
+      partition = inPartition;
+      ended = true;
+    }
   }
 
   public void resize(long[] newSize) {
@@ -50,7 +85,7 @@ public final class ContainerEntry {
   }
 
   /** From now on it is charged to the owner's present queue, in that partition. */
-  public void charge(AttemptEntry owner, String partition) {
+  public void charge(AttemptEntry owner, String newPartition) {
     synchronized (ledger) {
       if (ended) {
         return;
@@ -59,6 +94,7 @@ public final class ContainerEntry {
       if (cell != null) {
         cell.allocate(size, -1, now);
       }
+      partition = newPartition;
       cell = owner.cell(partition);
       cell.allocate(size, 1, now);
       if (hasTimeToCatchUp) {
@@ -117,7 +153,6 @@ public final class ContainerEntry {
         return null;
       }
       ended = true;
-      String partition = cell == null ? "" : cell.share().partition();
       if (cell != null) {
         cell.allocate(size, -1, ledger.now());
         cell = null;

@@ -25,10 +25,12 @@ public final class Figures {
   public static final int GUARANTEED_MEMORY = 5;
   public static final int GUARANTEED_VCORES = 6;
   public static final int STARVED = 7;
-  /** From here on, columns are maxima and not sums. */
+  /** These two are maxima, and all others sums. */
   public static final int PEAK_MEMORY = 8;
   public static final int PEAK_VCORES = 9;
-  public static final int COLUMNS = 10;
+  /** From here on, there is one for each {@link Use}. */
+  public static final int FIRST_USE = 10;
+  public static final int COLUMNS = 20;
 
   private final long[] values = new long[COLUMNS];
   private final Map<String, Long> customResources = new TreeMap<>();
@@ -40,7 +42,7 @@ public final class Figures {
   }
 
   public void add(int column, long value) {
-    values[column] = column >= PEAK_MEMORY
+    values[column] = isPeak(column)
         ? Math.max(values[column], value) : LongMath.saturatedAdd(values[column], value);
   }
 
@@ -70,7 +72,7 @@ public final class Figures {
   public void add(Figures other, LongUnaryOperator part) {
     for (int column = 0; column < COLUMNS; column++) {
       long value = other.values[column];
-      add(column, column >= PEAK_MEMORY ? value : part.applyAsLong(value));
+      add(column, value == 0 || isPeak(column) ? value : part.applyAsLong(value));
     }
     other.customResources.forEach((name, value) -> addCustom(name, part.applyAsLong(value)));
     firstContainerWaits.add(other.firstContainerWaits, part);
@@ -87,6 +89,10 @@ public final class Figures {
     customResources.clear();
     firstContainerWaits.clear();
     containerWaits.clear();
+  }
+
+  private static boolean isPeak(int column) {
+    return column == PEAK_MEMORY || column == PEAK_VCORES;
   }
 
   private void addCustom(String name, long value) {

@@ -48,17 +48,12 @@ public final class Ledger {
 
   /** The scope's figures as of now, or null if it has had no application. */
   public synchronized Totals read(Scope scope) {
-    ResourceTime allocated = new ResourceTime();
-    QueueNode queue = queues.get(scope.queue());
-    if (queue != null && scope.isWholeQueue()) {
-      queue.addAllocated(allocated, now());
-    }
-    return totals(scope, Delays::summary, allocated);
+    return totals(scope, Delays::summary);
   }
 
-  /** As {@link #read}, but faster: allocation and the window are left empty. */
+  /** As {@link #read}, but faster: the window is left empty. */
   public synchronized Totals readCumulative(Scope scope) {
-    return totals(scope, (delays, now) -> delays.cumulative(), new ResourceTime());
+    return totals(scope, (delays, now) -> delays.cumulative());
   }
 
   /** A copy of what is kept for a leaf alone, or null if it has had no application. */
@@ -114,14 +109,13 @@ public final class Ledger {
     return new ArrayList<>(queues.values());
   }
 
-  private Totals totals(Scope scope, Totals.Summariser summariser, ResourceTime allocated) {
+  private Totals totals(Scope scope, Totals.Summariser summariser) {
     QueueNode queue = queues.get(scope.queue());
     Account account = queue == null ? null : queue.find(scope.user(), scope.partition());
     if (account == null) {
       return null;
     }
     long now = now();
-    return new Totals(account, summariser, now,
-        scope.isWholeQueue() ? now - queue.waitingSince(now) : 0, allocated);
+    return new Totals(account, summariser, now, scope.isWholeQueue() ? queue : null);
   }
 }

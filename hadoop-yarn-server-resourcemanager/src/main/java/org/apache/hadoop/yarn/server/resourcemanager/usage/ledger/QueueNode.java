@@ -25,6 +25,8 @@ final class QueueNode {
   /** By partition. */
   private final Map<String, Share> shares = new HashMap<>(2);
   private final ResourceTime allocatedBeforeCut = new ResourceTime();
+  /** What this very queue's containers have reported; null before the first report. */
+  private Used consumed;
   private boolean used;
 
   QueueNode(String path, QueueNode parent, long windowMs) {
@@ -76,12 +78,22 @@ final class QueueNode {
         share.promise(byPartition.getOrDefault(partition, Guarantee.NONE), now));
   }
 
-  /** Adds all that was ever allocated here and below. */
-  void addAllocated(ResourceTime sum, long now) {
+  void use(Used more) {
+    if (consumed == null) {
+      consumed = new Used();
+    }
+    consumed.add(more);
+  }
+
+  /** Adds all that was ever allocated, and really used, here and below. */
+  void addUp(ResourceTime allocated, Used reported, long now) {
     if (used) {
-      sum.add(allocatedBeforeCut);
-      addAllocatedSinceCut(sum, now);
-      children.forEach(child -> child.addAllocated(sum, now));
+      allocated.add(allocatedBeforeCut);
+      addAllocatedSinceCut(allocated, now);
+      if (consumed != null) {
+        reported.add(consumed);
+      }
+      children.forEach(child -> child.addUp(allocated, reported, now));
     }
   }
 

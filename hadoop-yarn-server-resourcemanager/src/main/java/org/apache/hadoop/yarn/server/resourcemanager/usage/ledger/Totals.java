@@ -9,7 +9,7 @@ import java.util.Map;
 public final class Totals {
   /** The figures of a scope that has had no application. */
   public static final Totals EMPTY =
-      new Totals(new Account(1), Delays::summary, 0, 0, new ResourceTime());
+      new Totals(new Account(1), Delays::summary, 0, null);
 
   private static final Work NO_WORK = new Work();
 
@@ -18,16 +18,19 @@ public final class Totals {
   private final DelaySummary firstContainerDelay;
   private final DelaySummary containerDelay;
   private final long oldestRequestAgeMs;
-  private final ResourceTime allocated;
+  private final ResourceTime allocated = new ResourceTime();
+  private final Used used = new Used();
 
-  Totals(Account account, Summariser summariser, long now, long oldestRequestAgeMs,
-      ResourceTime allocated) {
-    this.allocated = allocated;
+  /** The queue is null unless the account is that of all of it. */
+  Totals(Account account, Summariser summariser, long now, QueueNode queue) {
     account.lost().forEach((outcome, work) -> lost.put(outcome, work.copy()));
     mastersPreempted = account.mastersPreempted();
     firstContainerDelay = summariser.summarise(account.firstContainerDelay(), now);
     containerDelay = summariser.summarise(account.containerDelay(), now);
-    this.oldestRequestAgeMs = oldestRequestAgeMs;
+    oldestRequestAgeMs = queue == null ? 0 : now - queue.waitingSince(now);
+    if (queue != null) {
+      queue.addUp(allocated, used, now);
+    }
   }
 
   public Work lost(Outcome outcome) {
@@ -55,6 +58,11 @@ public final class Totals {
   /** Kept for whole queues only, running containers included. */
   public ResourceSeconds allocated(int resource) {
     return allocated.seconds(resource);
+  }
+
+  /** Kept for whole queues only. */
+  public Used used() {
+    return used;
   }
 
   interface Summariser {

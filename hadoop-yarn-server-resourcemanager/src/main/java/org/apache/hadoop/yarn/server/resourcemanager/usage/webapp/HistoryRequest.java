@@ -11,11 +11,11 @@ import java.util.function.Predicate;
 
 import org.apache.hadoop.thirdparty.com.google.common.base.Splitter;
 import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.SettingReader;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Query;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Query.Dimension;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
+import org.apache.hadoop.yarn.server.usage.SettingReader;
 
 /** Turns a request's parameters into a query that its viewer may ask. */
 final class HistoryRequest {

@@ -17,7 +17,8 @@ final class Json {
   static final String CONTENT_TYPE = "application/json; charset=utf-8";
 
   private static final ObjectMapper MAPPER =
-      new ObjectMapper().disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE);
+      new ObjectMapper().disable(SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
+          .enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN);
 
   private Json() {
   }
@@ -27,8 +28,7 @@ final class Json {
   }
 
   static JsonGenerator generator(OutputStream out) throws IOException {
-    return MAPPER.getFactory().createGenerator(out)
-        .enable(JsonGenerator.Feature.WRITE_BIGDECIMAL_AS_PLAIN);
+    return MAPPER.getFactory().createGenerator(out);
   }
 
   static Response response(Response.Status status, JsonNode tree) {

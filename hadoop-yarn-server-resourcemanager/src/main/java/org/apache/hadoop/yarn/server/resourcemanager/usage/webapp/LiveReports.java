@@ -2,18 +2,12 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.webapp;
 
-import java.util.List;
-import java.util.Locale;
-import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.function.IntToLongFunction;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttempt;
@@ -32,62 +26,30 @@ final class LiveReports {
   private static final int ASKS_SHOWN = 10;
 
   private final RMContext context;
-  private final UsageState state;
-  private final Parameters parameters;
-  private final Viewer viewer;
+  private final Listing listing;
 
-  LiveReports(RMContext context, UsageState state, Parameters parameters, Viewer viewer) {
+  LiveReports(RMContext context, Listing listing) {
     this.context = context;
-    this.state = state;
-    this.parameters = parameters;
-    this.viewer = viewer;
+    this.listing = listing;
   }
 
   ObjectNode waiting() {
-    Predicate<String> queue = parameters.subtree("queue", state.queues());
-    Predicate<AttemptInfo> wanted = wantedAttempts();
-    return list("applications", state.ledger().waiters().stream()
-        .filter(waiter -> queue.test(waiter.queue()) && wanted.test(waiter.info())),
-        this::describe);
+    BiPredicate<String, AttemptInfo> wanted = listing.wanted();
+    return listing.list("applications", listing.state().ledger().waiters().stream()
+        .filter(waiter -> wanted.test(waiter.queue(), waiter.info())), this::describe);
   }
 
   ObjectNode preemptions() {
-    Predicate<String> queue = parameters.subtree("queue", state.queues());
-    Predicate<String> beneficiary = parameters.subtree("beneficiary", state.queues());
-    Cause cause = parameters.read(reader -> reader.choice("cause", Cause.class, null));
-    Predicate<AttemptInfo> wanted = wantedAttempts();
-    return list("preemptions", state.preemptions().newestFirst().stream().filter(entry -> {
+    UsageState state = listing.state();
+    Predicate<String> beneficiary = listing.parameters().subtree("beneficiary", state.queues());
+    Cause cause = listing.parameters().read(reader -> reader.choice("cause", Cause.class, null));
+    BiPredicate<String, AttemptInfo> wanted = listing.wanted();
+    return listing.list("preemptions", state.preemptions().newestFirst().stream().filter(entry -> {
       Loss loss = entry.loss();
-      return queue.test(loss.queue()) && beneficiary.test(loss.reason().beneficiary())
-          && (cause == null || cause == loss.reason().cause()) && wanted.test(loss.owner());
+      return beneficiary.test(loss.reason().beneficiary())
+          && (cause == null || cause == loss.reason().cause())
+          && wanted.test(loss.queue(), loss.owner());
     }), LiveReports::describe);
-  }
-
-  private Predicate<AttemptInfo> wantedAttempts() {
-    Predicate<String> user = parameters.equalTo("user");
-    ApplicationId application = application();
-    return attempt -> user.test(attempt.user())
-        && (application == null || application.equals(attempt.id().getApplicationId()))
-        && viewer.maySee(attempt);
-  }
-
-  private ApplicationId application() {
-    String text = parameters.text("application");
-    try {
-      return text == null ? null : ApplicationId.fromString(text.toLowerCase(Locale.ROOT));
-    } catch (IllegalArgumentException e) {
-      throw Refusal.badRequest(
-          "application is \"" + text + "\", but must be like application_1700000000000_0001");
-    }
-  }
-
-  private <T> ObjectNode list(String name, Stream<T> items, BiConsumer<T, ObjectNode> describe) {
-    int limit = parameters.limit();
-    List<T> found = items.limit(limit + 1L).collect(Collectors.toList());
-    ObjectNode answer = JsonNodeFactory.instance.objectNode();
-    ArrayNode rows = answer.putArray(name);
-    found.stream().limit(limit).forEach(item -> describe.accept(item, rows.addObject()));
-    return answer.put("more", found.size() > limit);
   }
 
   private void describe(Waiter waiter, ObjectNode row) {

@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import javax.servlet.http.HttpServletRequest;
 
 import org.apache.hadoop.yarn.server.resourcemanager.usage.QueueDirectory;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.SettingReader;
+import org.apache.hadoop.yarn.server.usage.SettingReader;
 import org.apache.http.NameValuePair;
 import org.apache.http.client.utils.URLEncodedUtils;
 

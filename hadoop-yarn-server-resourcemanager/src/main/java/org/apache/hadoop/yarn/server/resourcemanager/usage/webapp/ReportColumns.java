@@ -53,6 +53,9 @@ final class ReportColumns {
     if (all) {
       waits("firstContainerWait", ReportRow::firstContainerWaits);
       waits("containerWait", ReportRow::containerWaits);
+      columns.putAll(UsedColumns.<ReportRow>of(ReportRow::used,
+          row -> row.seconds(RowKey.USAGE, Figures.MEMORY),
+          row -> row.seconds(RowKey.USAGE, Figures.VCORES)));
     }
   }
 

@@ -16,8 +16,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.SettingReader;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Grid;
+import org.apache.hadoop.yarn.server.usage.SettingReader;
 
 /** Times and steps as people type them. Those without an offset are in the history's time zone. */
 final class Times {

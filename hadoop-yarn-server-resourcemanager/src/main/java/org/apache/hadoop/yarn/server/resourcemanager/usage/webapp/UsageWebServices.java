@@ -3,6 +3,7 @@
 package org.apache.hadoop.yarn.server.resourcemanager.usage.webapp;
 
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import javax.servlet.http.HttpServletRequest;
@@ -11,6 +12,7 @@ import javax.ws.rs.Path;
 import javax.ws.rs.core.Context;
 import javax.ws.rs.core.Response;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
@@ -55,13 +57,33 @@ public final class UsageWebServices {
   @GET
   @Path("waiting")
   public Response waiting(@Context HttpServletRequest request) {
-    return answer(() -> Json.response(Response.Status.OK, reports(request).waiting()));
+    return list(request, (context, listing) -> new LiveReports(context, listing).waiting());
   }
 
   @GET
   @Path("preemptions")
   public Response preemptions(@Context HttpServletRequest request) {
-    return answer(() -> Json.response(Response.Status.OK, reports(request).preemptions()));
+    return list(request, (context, listing) -> new LiveReports(context, listing).preemptions());
+  }
+
+  @GET
+  @Path("applications")
+  public Response applications(@Context HttpServletRequest request) {
+    return list(request, (context, listing) ->
+        new ConsumptionReports(context, listing).applications());
+  }
+
+  @GET
+  @Path("containers")
+  public Response containers(@Context HttpServletRequest request) {
+    return list(request, (context, listing) ->
+        new ConsumptionReports(context, listing).containers());
+  }
+
+  @GET
+  @Path("nodes")
+  public Response nodes(@Context HttpServletRequest request) {
+    return list(request, (context, listing) -> new ConsumptionReports(context, listing).nodes());
   }
 
   private static Report run(History history, Query query) {
@@ -77,10 +99,11 @@ public final class UsageWebServices {
     }
   }
 
-  private LiveReports reports(HttpServletRequest request) {
+  private Response list(HttpServletRequest request, BiFunction<RMContext, Listing,
+      JsonNode> report) {
     RMContext context = rm.getRMContext();
-    return new LiveReports(
-        context, Refusal.requireState(context), new Parameters(request), viewer(request));
+    return answer(() -> Json.response(Response.Status.OK, report.apply(context,
+        new Listing(Refusal.requireState(context), new Parameters(request), viewer(request)))));
   }
 
   private Viewer viewer(HttpServletRequest request) {

@@ -87,7 +87,8 @@ function table(rows, columns, whenEmpty, sort, onSort = () => {}) {
     });
     const cell = (row, column) => {
       const value = column.value(row);
-      const text = value === null ? '' : column.format ? column.format(value) : value;
+      const text = value === null ? column.none || ''
+        : column.format ? column.format(value) : value;
       return element('td', {class: column.format ? 'number' : ''},
         column.link ? element('a', {href: column.link(row)}, text) : text);
     };

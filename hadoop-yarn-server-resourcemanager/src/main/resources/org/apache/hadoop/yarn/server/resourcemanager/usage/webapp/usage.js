@@ -6,8 +6,10 @@
   const STARVED_SHARE = 0.05;
   const UNUSED_SHARE = 0.5;
   const RESOURCES = {
-    memory: {column: 'memoryMBSeconds', peak: 'peakMemoryMB', per: 1024, unit: 'GB'},
-    vcores: {column: 'vcoreSeconds', peak: 'peakVcores', per: 1, unit: 'vcores'}};
+    memory: {column: 'memoryMBSeconds', peak: 'peakMemoryMB', per: 1024, unit: 'GB',
+      used: 'memoryMBSecondsUsed', share: 'memory'},
+    vcores: {column: 'vcoreSeconds', peak: 'peakVcores', per: 1, unit: 'vcores',
+      used: 'cpuSecondsUsed', share: 'cpu'}};
 
   const query = new URLSearchParams(location.search);
   const view = {from: '-24h', to: '', queue: '', resource: 'memory', groupBy: 'queue', sort: '',
@@ -19,7 +21,10 @@
 
   const number = value => value.toLocaleString('en', Math.abs(value) < 100
     ? {maximumSignificantDigits: 3} : {maximumFractionDigits: 0});
-  const percent = share => `${Math.round(100 * share)}%`;
+  const percent = share => `${(100 * share).toFixed(share < 0.1 ? 1 : 0)}%`;
+  const bytes = count => count < 2 ** 30 ? `${number(count / 2 ** 20)} MB`
+    : count < 2 ** 40 ? `${number(count / 2 ** 30)} GB` : `${number(count / 2 ** 40)} TB`;
+  const megabytes = count => bytes(count * 2 ** 20);
   const duration = seconds => seconds < 120 ? `${number(seconds)} s`
     : seconds < 7200 ? `${number(seconds / 60)} min` : `${number(seconds / 3600)} h`;
   const hours = (row, which) => row[resource.column + which] / resource.per / 3600;
@@ -28,6 +33,8 @@
     hours(row, 'Preempted') + hours(row, 'LostWithMaster') + hours(row, 'PreemptedOnNode');
   const queueColumn = {title: 'Queue', value: row => row.queue,
     link: row => linkTo({queue: row.queue})};
+  const applicationColumn = {title: 'Application', value: row => row.name || row.application,
+    link: row => location.pathname.replace(/\/usage.*/, `/app/${row.application}`)};
 
   function url(path, parameters) {
     const all = {queue: view.queue, 'user.name': view['user.name'], ...parameters};
@@ -88,7 +95,7 @@
     const unknown = answer.gaps.filter(gap => !gap.survivorsCharged);
     const average = (gaps, ...parts) => row => secondsKnown(row, gaps) <= 0 ? null : parts.reduce(
       (sum, part) => sum + row[resource.column + part], 0) / resource.per / secondsKnown(row, gaps);
-    const used = average(unknown, 'Allocated');
+    const held = average(unknown, 'Allocated');
     const pending = average(answer.gaps, 'Pending');
     const span = answer.to - answer.from;
     const time = timeFormat(answer, {...span > 86400e3 && {month: 'short', day: 'numeric'},
@@ -96,8 +103,11 @@
       ...span < 1200e3 && {second: '2-digit'}});
     fill('usage-chart', chart(answer, answer.rows, [
       {name: 'Demand (held and asked for)', colour: '#d9822b',
-        value: row => pending(row) === null ? null : used(row) + pending(row)},
-      {name: 'Held', colour: '#1f6fb2', filled: true, value: used},
+        value: row => pending(row) === null ? null : held(row) + pending(row)},
+      {name: 'Held', colour: '#1f6fb2', filled: true, value: held},
+      {name: 'Used (where measured)', colour: '#2f9e6e', filled: true, value: row =>
+        row[resource.used] === null || held(row) === null ? null
+          : row[resource.used] / resource.per / secondsKnown(row, unknown)},
       {name: 'Guaranteed', colour: '#3e4c59', dashed: true, value: average(answer.gaps, 'Guaranteed')}
     ], value => `${number(value)} ${resource.unit}`, time));
     fill('wait-chart', chart(answer, answer.rows,
@@ -135,6 +145,33 @@
     await showCharts(totals);
   }
 
+  async function showEfficiency() {
+    const {rows} = await history({groupBy: 'queue'});
+    const measured = (title, format, name) => ({title, format, value: row => row[name], none: 'n/a'});
+    fill('efficiency', table(rows.filter(row => hours(row, 'Allocated') > 0), [queueColumn,
+      {title: `Allocated ${hoursTitle}`, format: number, value: row => hours(row, 'Allocated')},
+      measured(`Used ${hoursTitle}`, seconds => number(seconds / resource.per / 3600), resource.used),
+      measured('Efficiency', percent, `${resource.share}Efficiency`),
+      measured('Coverage', percent, `${resource.share}Coverage`),
+      measured('Disk read', bytes, 'diskReadBytes'), measured('Disk written', bytes, 'diskWriteBytes'),
+      measured('Received', bytes, 'networkReadBytes'), measured('Sent', bytes, 'networkWriteBytes')],
+      'Nothing ran.', `-Allocated ${hoursTitle}`));
+  }
+
+  async function showWaste() {
+    const answer = await get('/applications', {limit: 10});
+    const idle = row => (row.memoryMBSecondsMeasured - row.memoryMBSecondsUsed) / 1024 / 3600;
+    fill('waste', table(answer.applications.filter(row => row.sizes.length && idle(row) > 0),
+      [applicationColumn, queueColumn, {title: 'User', value: row => row.user},
+        {title: 'Idle GB-hours', format: number, value: idle},
+        {title: 'Efficiency', format: percent, value: row => row.memoryEfficiency},
+        {title: 'Coverage', format: percent, value: row => row.memoryCoverage},
+        {title: 'Container size', format: megabytes, value: row => row.sizes[0].memoryMB},
+        {title: 'Peak', format: megabytes, value: row => row.sizes[0].peakMemoryMB},
+        {title: 'Suggested size', format: megabytes, value: row => row.sizes[0].suggestedMemoryMB}],
+      'No node has reported idle memory.', '-Idle GB-hours'));
+  }
+
   async function showLosses() {
     const answer = await history({groupBy: 'queue,cause,beneficiary'});
     fill('losses', table(answer.rows.filter(row => lostHours(row) > 0), [queueColumn,
@@ -148,9 +185,7 @@
 
   async function showWaiting() {
     const answer = await get('/waiting', {limit: 10});
-    fill('waiting', table(answer.applications, [
-      {title: 'Application', value: row => row.name || row.application,
-        link: row => location.pathname.replace(/\/usage.*/, `/app/${row.application}`)},
+    fill('waiting', table(answer.applications, [applicationColumn,
       queueColumn, {title: 'User', value: row => row.user},
       {title: 'Containers', format: number, value: row => row.containers},
       {title: 'For', format: duration, value: row => row.waitingMs / 1000}],
@@ -200,7 +235,7 @@
   }
 
   setUpForm(byId('view'));
-  Promise.all([showTotals, showLosses, showWaiting, showChargeback].map(show =>
-    show().catch(error => notice('problem', error.message))))
+  Promise.all([showTotals, showEfficiency, showWaste, showLosses, showWaiting, showChargeback]
+    .map(show => show().catch(error => notice('problem', error.message))))
     .then(() => byId('usage').setAttribute('data-loaded', ''));
 })();

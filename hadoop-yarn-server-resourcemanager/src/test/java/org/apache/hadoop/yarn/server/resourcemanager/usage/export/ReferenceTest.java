@@ -38,7 +38,8 @@ public class ReferenceTest {
 
         On `Hadoop:service=ResourceManager,name=QueueMetrics,q0=root,...`, beside stock's other
         attributes. "All" beans are those of a queue, its users and its partitions. Attributes of
-        the queue's bean alone appear with its first application.
+        the queue's bean alone appear with its first application, and those of real use with
+        the first report of them.
 
         | Attribute | Kind | Unit | Beans | Meaning |
         |---|---|---|---|---|
@@ -57,6 +58,8 @@ public class ReferenceTest {
         row("tag." + BeanUsage.DELETED.name(), "tag", "", "all", BeanUsage.DELETED.description()));
     page.append(row(HealthBean.HOOK_ERRORS.name(), "counter", "faults", "`name=QueueUsage`",
         HealthBean.HOOK_ERRORS.description()));
+    page.append(row(HealthBean.REPORTS_DROPPED.name(), "counter", "reports", "`name=QueueUsage`",
+        HealthBean.REPORTS_DROPPED.description()));
     for (MetricsInfo gauge : List.of(HealthBean.HISTORY_DOWN, HealthBean.HISTORY_WAITING)) {
       page.append(row(gauge.name(), "gauge", "", "`name=QueueUsage`", gauge.description()));
     }

@@ -12,10 +12,10 @@ import java.util.concurrent.atomic.AtomicLong;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.SettingReader;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptEntry;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ledger;
+import org.apache.hadoop.yarn.server.usage.SettingReader;
 import org.junit.Rule;
 import org.junit.Test;
 import yarn.usage.cluster.Await;

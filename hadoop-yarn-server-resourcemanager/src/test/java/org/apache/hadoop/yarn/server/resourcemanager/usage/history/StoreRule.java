@@ -13,10 +13,10 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.SettingReader;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Query.Dimension;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Figures;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
+import org.apache.hadoop.yarn.server.usage.SettingReader;
 import org.junit.rules.TemporaryFolder;
 
 /** A store on the local disk, and short ways to fill it and to ask it. */

@@ -1,6 +1,6 @@
 /* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
 
-package org.apache.hadoop.yarn.server.resourcemanager.usage;
+package org.apache.hadoop.yarn.server.usage;
 
 import java.time.Duration;
 import java.util.EnumSet;

@@ -1,6 +1,6 @@
 /* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
 
-package org.apache.hadoop.yarn.server.resourcemanager.usage;
+package org.apache.hadoop.yarn.server.usage;
 
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -8,7 +8,7 @@ import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.RateLimite
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps our faults out of the ResourceManager: counts them, and logs one a minute. Thread-safe. */
+/** Keeps our faults out of the daemon: counts them, and logs one a minute. Thread-safe. */
 public class HookGuard {
   private static final Logger LOG = LoggerFactory.getLogger(HookGuard.class);
 

@@ -1,0 +1,104 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>yarn.usage</groupId>
+    <artifactId>yarn-usage</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>yarn-usage-module</artifactId>
+  <packaging>pom</packaging>
+  <name>YARN queue usage: the build of a module</name>
+  <description>Compiles our classes with the files that the series edits in upstream's module.</description>
+
+  <properties>
+    <maven.compiler.release>${daemon.java}</maven.compiler.release>
+    <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <lint.release>8</lint.release>
+    <patched.dir>${project.build.directory}/patched</patched.dir>
+    <upstream.skip>false</upstream.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-common</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <directory>${work.dir}/${module}</directory>
+    <resources>
+      <resource><directory>${patched.dir}/resources</directory></resource>
+    </resources>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>upstream-jars</id>
+            <phase>initialize</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <skip>${upstream.skip}</skip>
+              <outputDirectory>${work.dir}/upstream</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-yarn-server-${module}</artifactId>
+                  <version>${hadoop.release}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-yarn-server-${module}</artifactId>
+                  <version>${hadoop.release}</version>
+                  <classifier>sources</classifier>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>patch-sources</id>
+            <phase>generate-sources</phase>
+            <goals><goal>exec</goal></goals>
+            <configuration>
+              <executable>${libexec.dir}/patch-sources</executable>
+              <arguments>
+                <argument>${hadoop.release}</argument>
+                <argument>hadoop-yarn-server-${module}</argument>
+                <argument>${patched.dir}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals><goal>add-source</goal></goals>
+            <configuration>
+              <sources><source>${patched.dir}/java</source></sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+</project>

@@ -1,0 +1,94 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.nodemanager.usage;
+
+import java.io.IOException;
+
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.server.nodemanager.usage.kernel.Cgroup;
+import org.apache.hadoop.yarn.server.nodemanager.usage.kernel.ExitRecord;
+import org.apache.hadoop.yarn.server.nodemanager.usage.kernel.Namespaces;
+import org.apache.hadoop.yarn.server.nodemanager.usage.kernel.ProcessFamily;
+import org.apache.hadoop.yarn.server.nodemanager.usage.kernel.ProcessStat;
+import org.apache.hadoop.yarn.server.nodemanager.usage.kernel.ProcessTable;
+import org.apache.hadoop.yarn.server.nodemanager.util.ProcessIdFileReader;
+import org.apache.hadoop.yarn.server.usage.Consumption;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One launch of a container, and all that the kernel says of it. Its meter's lock guards it. */
+final class Launch {
+  private static final Logger LOG = LoggerFactory.getLogger(Launch.class);
+
+  private final Host host;
+  private final ContainerId id;
+  private final String pidFile;
+  private final Namespaces.Counter network;
+  private ProcessFamily family;
+  private Cgroup cgroup;
+  private Consumption ofCgroup = Consumption.NONE;
+
+  Launch(Host host, ContainerId id, String pidFile) {
+    this.host = host;
+    this.id = id;
+    this.pidFile = pidFile;
+    network = host.namespaces().newCounter();
+  }
+
+  /** Whether its first process is known, running or not. */
+  boolean hasBegun() {
+    if (family == null) {
+      try {
+        String pid = ProcessIdFileReader.getProcessId(new org.apache.hadoop.fs.Path(pidFile));
+        if (pid != null) {
+          family = new ProcessFamily(host.kernel(), Integer.parseInt(pid));
+          cgroup = host.cgroupOf(id);
+        }
+      } catch (IOException e) {
+        LOG.debug("{} went while it was read", pidFile, e);
+      }
+    }
+    return family != null;
+  }
+
+  /** Null if it has ended. */
+  ProcessStat root() {
+    ProcessStat root = family.root();
+    return root == null || root.isZombie() ? null : root;
+  }
+
+  void sample(ProcessTable table) {
+    family.update(table);
+    network.update(family);
+    ofCgroup = cgroup.counters().atLeast(ofCgroup);
+  }
+
+  /** Reads what its end has left. Returns its record, or null if there is none. */
+  ExitRecord end() {
+    ExitRecord record = ExitRecord.read(pidFile);
+    family.end(record);
+    ofCgroup = cgroup.counters().atLeast(ofCgroup);
+    close();
+    return record;
+  }
+
+  void close() {
+    network.close();
+  }
+
+  long residentBytes() {
+    long bytes = cgroup.residentBytes();
+    return bytes >= 0 ? bytes : family.residentBytes();
+  }
+
+  /** Each source can only miss something, so the higher one is right. */
+  Consumption counters() {
+    return family.live().plus(family.departed()).atLeast(ofCgroup)
+        .plus(network.live()).plus(network.departed());
+  }
+
+  /** The part of the counters that a restarted NodeManager would find again. */
+  Consumption liveCounters() {
+    return family.live().atLeast(ofCgroup).plus(network.live());
+  }
+}

@@ -1,0 +1,112 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.nodemanager.usage.kernel;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.hadoop.yarn.server.usage.Consumption;
+import org.apache.hadoop.yarn.server.usage.Figure;
+
+/** One container's cgroups, of either version. A controller that it lacks gives no figure. */
+public final class Cgroup {
+  private static final String V1_DISKS = "blkio.throttle.io_service_bytes";
+
+  private final Kernel kernel;
+  private final List<Path> directories;
+
+  /** The container's folder below each of these, where it has one. */
+  public Cgroup(Kernel kernel, Collection<Path> parents, String name) {
+    this.kernel = kernel;
+    directories = parents.stream().map(parent -> parent.resolve(name))
+        .filter(directory -> directory.toFile().isDirectory()).collect(Collectors.toList());
+  }
+
+  /**
+   * Where YARN may make the cgroups of containers.
+   *
+   * @param mountPath the operator's own mount point or folder of them; empty if there is none
+   */
+  public static Set<Path> parents(Kernel kernel, String mountPath, String hierarchy) {
+    List<String> mounts = new ArrayList<>();
+    for (String[] mount : Kernel.rows(Kernel.text(kernel.path("proc/mounts")))) {
+      if (mount.length > 2 && mount[2].startsWith("cgroup")) {
+        mounts.add(mount[1]);
+      }
+    }
+    if (!mountPath.isEmpty()) {
+      mounts.add(mountPath);
+      Kernel.list(kernel.path("./" + mountPath))
+          .forEach(name -> mounts.add(mountPath + "/" + name));
+    }
+    return mounts.stream().map(mount -> kernel.path("./" + mount + "/" + hierarchy).normalize())
+        .collect(Collectors.toSet());
+  }
+
+  /** As a process's resident memory, but a shared page counts once. The page cache is left out. */
+  public long residentBytes() {
+    List<String[]> rows = rows("memory.stat");
+    long anonymous = Math.max(Kernel.value(rows, "anon"), Kernel.value(rows, "total_rss"));
+    long mapped =
+        Math.max(Kernel.value(rows, "file_mapped"), Kernel.value(rows, "total_mapped_file"));
+    return anonymous < 0 ? Consumption.UNAVAILABLE : anonymous + Math.max(0, mapped);
+  }
+
+  public Consumption counters() {
+    long nanos = Kernel.number(text("cpuacct.usage").trim());
+    long micros = nanos >= 0 ? nanos / 1000 : Kernel.value(rows("cpu.stat"), "usage_usec");
+    return disks().with(Figure.CPU_MS, Math.floorDiv(micros, 1000));
+  }
+
+  private Consumption disks() {
+    for (String name : Arrays.asList("io.stat", V1_DISKS + "_recursive", V1_DISKS)) {
+      if (find(name) != null) {
+        // Version 2 has "8:0 rbytes=1 wbytes=2 ...", and version 1 a line "8:0 Read 1" for each.
+        return disks(Kernel.rows(text(name).replace('=', ' ')));
+      }
+    }
+    return Consumption.NONE;
+  }
+
+  /** A volume's bytes are listed again for the disks below it, so only real disks count. */
+  private Consumption disks(List<String[]> rows) {
+    long read = 0;
+    long written = 0;
+    for (String[] row : rows) {
+      if (row.length > 2 && new File(kernel.path("sys/dev/block").toFile(), row[0] + "/device")
+          .exists()) {
+        read += after(row, "rbytes") + after(row, "Read");
+        written += after(row, "wbytes") + after(row, "Write");
+      }
+    }
+    return Consumption.NONE.with(Figure.DISK_READ_BYTES, read)
+        .with(Figure.DISK_WRITE_BYTES, written);
+  }
+
+  private static long after(String[] row, String word) {
+    int next = ArrayUtils.indexOf(row, word) + 1;
+    return next == 0 || next == row.length ? 0 : Math.max(0, Kernel.number(row[next]));
+  }
+
+  private List<String[]> rows(String name) {
+    return Kernel.rows(text(name));
+  }
+
+  /** Both versions have a cpu.stat, so all files of that name are read as one. */
+  private String text(String name) {
+    return directories.stream().map(directory -> Kernel.text(directory.resolve(name)))
+        .filter(text -> !text.isEmpty()).distinct().collect(Collectors.joining());
+  }
+
+  private Path find(String name) {
+    return directories.stream().map(directory -> directory.resolve(name))
+        .filter(file -> file.toFile().exists()).findFirst().orElse(null);
+  }
+}
