@@ -140,6 +140,12 @@
                       <artifactId>jmx_prometheus_javaagent</artifactId>
                       <version>1.0.1</version>
                     </artifactItem>
+                    <artifactItem>
+                      <groupId>org.apache.hadoop</groupId>
+                      <artifactId>hadoop-yarn-server-timelineservice</artifactId>
+                      <version>${hadoop.release}</version>
+                      <classifier>tests</classifier>
+                    </artifactItem>
                   </artifactItems>
                 </configuration>
               </execution>

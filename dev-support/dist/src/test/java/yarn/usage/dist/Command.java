@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -27,6 +28,7 @@ record Command(int status, String output) {
   static final Path ROOT = Path.of(System.getProperty("root.dir"));
   static final String VERSION = System.getProperty("hadoop.release");
   static final String RM = "hadoop-yarn-server-resourcemanager";
+  static final List<String> DAEMONS = List.of("hadoop-yarn-server-nodemanager", RM);
 
   static Path script(String name) {
     return ROOT.resolve("dev-support/bin").resolve(name);
@@ -44,9 +46,9 @@ record Command(int status, String output) {
   }
 
   /** One of upstream's jars, as the build fetched it; the suffix is empty or "-sources". */
-  static Path upstreamJar(String suffix) {
-    return ROOT.resolve("target/work-" + VERSION + "/upstream/" + RM + "-" + VERSION + suffix
-        + ".jar");
+  static Path upstreamJar(String module, String suffix) {
+    return ROOT.resolve(
+        "target/work-" + VERSION + "/upstream/" + module + "-" + VERSION + suffix + ".jar");
   }
 
   /** Each file's digest by its relative path, to show that a tree has or has not changed. */

@@ -27,6 +27,8 @@ public class DemoTest {
           lost * HEARTBEAT_SLACK_MS * 1.024);
       assertEquals(demo.cell(queue, 1) / 1024.0, demo.cell(queue, 2), 0.51);
     }
+    // Each of its containers holds 60 MB of its 1,024, and a shell.
+    assertEquals(6, demo.number("^root.batch.etl .* (\\d+)%"), 1);
     assertTrue(total >= 4);
     assertTrue(demo.cell("root.batch.etl", 5) >= 500);
     assertEquals(0, demo.cell("root.prod", 5));

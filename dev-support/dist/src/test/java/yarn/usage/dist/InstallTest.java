@@ -32,13 +32,17 @@ import org.junit.rules.TemporaryFolder;
 
 /** The installer, from the tarball alone, in a path with a space. */
 public class InstallTest {
-  private static final String JAR = "share/hadoop/yarn/" + RM + "-" + VERSION + ".jar";
+  private static final String JAR = jarOf(RM);
 
   @Rule
   public final TemporaryFolder folder = new TemporaryFolder();
   private Path overlay;
   private Path install;
   private Path home;
+
+  private static String jarOf(String module) {
+    return "share/hadoop/yarn/" + module + "-" + VERSION + ".jar";
+  }
 
   @Before
   public void unpack() throws Exception {
@@ -48,7 +52,9 @@ public class InstallTest {
     install = overlay.resolve("install");
     home = top.resolve("hadoop");
     Files.createDirectories(home.resolve(JAR).getParent());
-    Files.copy(upstreamJar(""), home.resolve(JAR));
+    for (String module : Command.DAEMONS) {
+      Files.copy(upstreamJar(module, ""), home.resolve(jarOf(module)));
+    }
     Files.setPosixFilePermissions(home.resolve(JAR), PosixFilePermissions.fromString("r--r-----"));
   }
 
@@ -57,8 +63,11 @@ public class InstallTest {
     Map<String, HashCode> before = contents(home);
     run(install, home).succeeds("Installed");
     run(script("install"), home + "/").succeeds("Installed");
-    assertEquals(-1, Files.mismatch(overlay.resolve(JAR), home.resolve(JAR)));
-    assertEquals(List.of(JAR),
+    List<String> jars = Command.DAEMONS.stream().map(InstallTest::jarOf).toList();
+    for (String jar : jars) {
+      assertEquals(-1, Files.mismatch(overlay.resolve(jar), home.resolve(jar)));
+    }
+    assertEquals(jars,
         contents(home).keySet().stream().filter(name -> name.endsWith(".jar")).toList());
     assertEquals("r--r-----",
         PosixFilePermissions.toString(Files.getPosixFilePermissions(home.resolve(JAR))));
@@ -90,11 +99,13 @@ public class InstallTest {
 
   @Test
   public void overlayHasEveryStockClassAndRunsOnTheSameJava() throws Exception {
-    try (ZipFile stock = new ZipFile(upstreamJar("").toFile());
-        ZipFile ours = new ZipFile(overlay.resolve(JAR).toFile())) {
-      stock.stream()
-          .forEach(entry -> assertNotNull(entry.getName(), ours.getEntry(entry.getName())));
-      assertEquals(classFileVersions(stock), classFileVersions(ours));
+    for (String module : Command.DAEMONS) {
+      try (ZipFile stock = new ZipFile(upstreamJar(module, "").toFile());
+          ZipFile ours = new ZipFile(overlay.resolve(jarOf(module)).toFile())) {
+        stock.stream()
+            .forEach(entry -> assertNotNull(entry.getName(), ours.getEntry(entry.getName())));
+        assertEquals(classFileVersions(stock), classFileVersions(ours));
+      }
     }
   }
 

@@ -16,6 +16,9 @@ import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Prices;
+import org.apache.hadoop.yarn.server.usage.Consumption;
+import org.apache.hadoop.yarn.server.usage.Figure;
+import org.apache.hadoop.yarn.server.usage.StatusAttribute;
 import org.apache.hadoop.yarn.util.resource.Resources;
 import org.junit.Rule;
 import org.junit.Test;
@@ -25,6 +28,7 @@ import yarn.usage.cluster.ClusterSettings;
 import yarn.usage.cluster.SchedulerKind;
 import yarn.usage.sim.SimApp;
 import yarn.usage.sim.SimCluster;
+import yarn.usage.sim.SimNode;
 
 /** The queue usage page in a real browser, which can reach nothing but loopback. */
 public class PageIT {
@@ -45,7 +49,7 @@ public class PageIT {
 
   private void fill(SimCluster cluster) throws Exception {
     Resource size = Resource.newInstance(1024, 1);
-    cluster.addNode(Resources.multiply(size, 6));
+    SimNode node = cluster.addNode(Resources.multiply(size, 6));
     URI metrics = cluster.web("/ws/v1/cluster/usage/metrics");
     Await.until("the guarantees", () -> IOUtils.toString(metrics, StandardCharsets.UTF_8).lines()
         .anyMatch(line -> line.matches(".*guaranteed_memory.*root.idle.* [1-9].*")));
@@ -56,6 +60,11 @@ public class PageIT {
     Await.until("the first hour's flush",
         () -> new File(folder.getRoot(), "history/default/_incoming").exists());
     cluster.preempt(held.get(0));
+    Consumption quarter = Consumption.NONE.with(Figure.MEASURED_MS, HOUR)
+        .with(Figure.PEAK_MEMORY_MB, 300).with(Figure.MEMORY_MB_MS, 256 * HOUR);
+    node.reportThrough(status ->
+        status.setContainersStatuses(status.getContainersStatuses().stream()
+        .map(container -> StatusAttribute.USAGE.addTo(container, quarter)).toList()));
     cluster.heartbeat();
     now.addAndGet(HOUR);
   }
@@ -76,8 +85,15 @@ public class PageIT {
           browser.texts("#losses td"));
       assertEquals(List.of("simulated", "root.prod", "bob", "1", "2 h"),
           browser.texts("#waiting td"));
-      assertEquals("00:00\nDemand (held and asked for): 8 GB\nHeld: 6 GB\nGuaranteed: 6 GB",
+      assertEquals(
+          "00:00\nDemand (held and asked for): 8 GB\nHeld: 6 GB\nUsed (where measured): none\n"
+          + "Guaranteed: 6 GB",
           browser.texts("#usage-chart title").get(0));
+      assertEquals(List.of("root.batch", "11", "1.5", "25%", "55%", "n/a", "n/a", "n/a", "n/a"),
+          browser.texts("#efficiency tr:nth-child(2) td"));
+      assertEquals(
+          List.of("simulated", "root.batch", ODD_USER, "4.5", "25%", "100%", "1 GB", "300 MB",
+          "1 GB"), browser.texts("#waste td"));
 
       browser.click("//select[@name='groupBy']/option[.='User']");
       awaitPage("groupBy=user");

@@ -27,7 +27,8 @@ import org.junit.rules.TemporaryFolder;
 
 /** The patches script, on upstream's real sources. */
 public class PatchesTest {
-  private static final String MODULE = "hadoop-yarn-project/hadoop-yarn/hadoop-yarn-server/" + RM;
+  private static final String SERVER = "hadoop-yarn-project/hadoop-yarn/hadoop-yarn-server/";
+  private static final String MODULE = SERVER + RM;
   private static final String SOURCES =
       MODULE + "/src/main/java/org/apache/hadoop/yarn/server/resourcemanager/";
 
@@ -37,8 +38,10 @@ public class PatchesTest {
 
   private Path hadoopTree(String version) throws Exception {
     Path tree = folder.newFolder().toPath().resolve("hadoop src");
-    FileUtil.unZip(upstreamJar("-sources").toFile(),
-        tree.resolve(MODULE + "/src/main/java").toFile());
+    for (String module : Command.DAEMONS) {
+      FileUtil.unZip(upstreamJar(module, "-sources").toFile(),
+          tree.resolve(SERVER + module + "/src/main/java").toFile());
+    }
     Files.writeString(tree.resolve(MODULE + "/pom.xml"),
         "<project>\n<parent>\n<version>" + version + "</version>\n</parent>\n</project>");
     return tree;
@@ -103,7 +106,7 @@ public class PatchesTest {
         checkout).succeeds();
     Files.createDirectories(checkout.resolve("target/work-" + VERSION));
     Files.createSymbolicLink(
-        checkout.resolve("target/work-" + VERSION + "/upstream"), upstreamJar("").getParent());
+        checkout.resolve("target/work-" + VERSION + "/upstream"), upstreamJar(RM, "").getParent());
     Path script = checkout.resolve("dev-support/bin/patches");
     run(script, "edit", VERSION).succeeds();
     run(script, "refresh", VERSION).succeeds();

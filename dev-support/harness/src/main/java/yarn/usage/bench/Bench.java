@@ -20,7 +20,7 @@ import yarn.usage.cluster.Jvm;
  * with several pairs, and the median pair counts.
  */
 public final class Bench {
-  private final Path patchedJar = Path.of(System.getProperty("bench.jar"));
+  private final List<Path> patchedJars = Jvm.jarsIn(Path.of(System.getProperty("bench.jars")));
   private final Path directory = Path.of(System.getProperty("bench.directory"));
   private final int pairs = Integer.getInteger("bench.pairs");
 
@@ -39,7 +39,7 @@ public final class Bench {
     }
     System.out.printf("Hadoop %s, Java %s, %d cores%n%-32s %-20s %12s %12s %7s  %s%n",
         YarnVersionInfo.getVersion(), Runtime.version(), Runtime.getRuntime().availableProcessors(),
-        "Scenario", "Cost", "Stock, us", "Patched, us", "Ratio", "Range of the pairs");
+        "Scenario", "Cost", "Stock", "Patched", "Ratio", "Range of the pairs");
     for (Scenario scenario : Scenario.ALL) {
       if (prefixes.stream().anyMatch(scenario.name()::startsWith)) {
         new Bench().compare(scenario);
@@ -55,7 +55,7 @@ public final class Bench {
   /** Stock has no history to compare with. The small heap shows that a query holds little. */
   private void timeHistory(String name) throws IOException, InterruptedException {
     Path home = Files.createTempDirectory(directory, "history");
-    if (Jvm.command(List.of(patchedJar), List.of("-Xmx512m", "-Dlog.level=ERROR",
+    if (Jvm.command(patchedJars, List.of("-Xmx512m", "-Dlog.level=ERROR",
         HistoryQueries.class.getName(), name, home.toString())).inheritIO().start()
             .waitFor() != 0) {
       throw new IOException(name + " failed");
@@ -76,7 +76,7 @@ public final class Bench {
 
   private Costs runPair(Scenario scenario) throws IOException {
     try (Worker stock = new Worker(scenario, List.of(), directory);
-        Worker patched = new Worker(scenario, List.of(patchedJar), directory)) {
+        Worker patched = new Worker(scenario, patchedJars, directory)) {
       for (int i = 0; i < scenario.warmUpRounds(); i++) {
         stock.startRound();
         patched.startRound();

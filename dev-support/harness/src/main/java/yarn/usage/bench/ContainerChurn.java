@@ -2,14 +2,9 @@
 
 package yarn.usage.bench;
 
-import java.lang.management.GarbageCollectorMXBean;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -24,8 +19,7 @@ import yarn.usage.sim.SimCluster;
 
 /**
  * Containers through their whole life on a busy ResourceManager: asked for, allocated, fetched,
- * launched, and finished, or for one in twenty preempted. Costs the CPU of all Java threads plus
- * garbage collection; the compiler's threads are left out.
+ * launched, and finished, or for one in twenty preempted.
  */
 final class ContainerChurn implements Workload {
   private static final int FAN_OUT = 4;
@@ -56,7 +50,7 @@ final class ContainerChurn implements Workload {
 
   @Override
   public double round() throws Exception {
-    long before = cpuNanos();
+    double before = CpuClock.micros();
     for (SimApp app : apps) {
       app.ask(SimApp.request(CONTAINERS_PER_APP, Resources.clone(size)));
     }
@@ -79,13 +73,7 @@ final class ContainerChurn implements Workload {
       }
     }
     cluster.heartbeat();
-    return (cpuNanos() - before) / 1000.0 / containers.size();
+    return (CpuClock.micros() - before) / containers.size();
   }
 
-  private static long cpuNanos() {
-    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-    return Arrays.stream(threads.getAllThreadIds()).map(threads::getThreadCpuTime).sum()
-        + TimeUnit.MILLISECONDS.toNanos(ManagementFactory.getGarbageCollectorMXBeans().stream()
-            .mapToLong(GarbageCollectorMXBean::getCollectionTime).sum());
-  }
 }

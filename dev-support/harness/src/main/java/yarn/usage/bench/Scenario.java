@@ -26,17 +26,28 @@ record Scenario(String name, String cost, int warmUpRounds, int rounds, boolean 
       churn("cpu/no-log/capacity", false, SchedulerKind.CAPACITY, settings -> settings),
       churn("cpu/no-log/fair", false, SchedulerKind.FAIR, settings -> settings),
       scrape("scrape/1000-idle", 1000, 0), scrape("scrape/1000-busy", 1000, 1000),
-      scrape("scrape/5000-idle", 5000, 0), scrape("scrape/5000-busy", 5000, 5000));
+      scrape("scrape/5000-idle", 5000, 0), scrape("scrape/5000-busy", 5000, 5000),
+      monitor(10), monitor(200), heartbeat(10), heartbeat(200));
 
   private static Scenario churn(String name, boolean logs, SchedulerKind scheduler,
       UnaryOperator<ClusterSettings> options) {
-    return new Scenario(name, "CPU per container", 40, 40, logs,
+    return new Scenario(name, "CPU us/container", 40, 40, logs,
         directory -> new ContainerChurn(scheduler, options, directory));
   }
 
   private static Scenario scrape(String name, int leaves, int busy) {
-    return new Scenario(name, "time per scrape", 300_000 / leaves, 15, false,
+    return new Scenario(name, "us/scrape", 300_000 / leaves, 15, false,
         directory -> new PrometheusScrape(leaves, busy, directory));
+  }
+
+  private static Scenario monitor(int containers) {
+    return new Scenario("node/pass-" + containers, "CPU us/pass", 2000 / containers, 10, false,
+        directory -> new MonitoredNode(containers, directory)::pass);
+  }
+
+  private static Scenario heartbeat(int containers) {
+    return new Scenario("node/heartbeat-" + containers, "bytes/container", 2, 2, false,
+        directory -> new MonitoredNode(containers, directory)::heartbeatBytes);
   }
 
   /** Sets a workload up. */

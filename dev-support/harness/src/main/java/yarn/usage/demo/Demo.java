@@ -12,6 +12,7 @@ import java.util.concurrent.Callable;
 import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.util.YarnVersionInfo;
 import yarn.usage.cluster.Await;
+import yarn.usage.cluster.RealCluster;
 
 /** Two batch queues fill a node; then production claims its half, and they are preempted. */
 public final class Demo {
@@ -23,17 +24,17 @@ public final class Demo {
 
   private final long startedAt = Time.monotonicNow();
   private final DemoOptions options;
-  private final DemoCluster cluster;
+  private final RealCluster cluster;
   private final List<Tenant> tenants = new ArrayList<>();
 
   private Demo(DemoOptions options) throws IOException {
     this.options = options;
-    cluster = new DemoCluster(options, List.of(ETL, ADHOC, PROD));
+    cluster = options.cluster(List.of(ETL, ADHOC, PROD));
   }
 
   public static void main(String[] args) throws IOException {
     Demo demo = new Demo(DemoOptions.fromSystemProperties());
-    Runtime.getRuntime().addShutdownHook(new Thread(demo.cluster::stop));
+    Runtime.getRuntime().addShutdownHook(new Thread(demo.cluster::close));
     int status = 0;
     try {
       demo.run();
@@ -45,13 +46,13 @@ public final class Demo {
   }
 
   private void run() throws Exception {
-    say("Starting a ResourceManager and a NodeManager of " + DemoCluster.NODE_GB + " GB: "
+    say("Starting a ResourceManager and a NodeManager of " + RealCluster.NODE_GB + " GB: "
         + (options.isStock() ? "stock" : "patched") + " Hadoop " + YarnVersionInfo.getVersion()
         + ", " + options.scheduler().name().toLowerCase(Locale.ROOT) + " scheduler");
-    cluster.start();
-    Tenant etl = join("etl", ETL);
-    Tenant adhoc = join("analyst", ADHOC);
-    Tenant prod = join("web", PROD);
+    cluster.start(options.patchedJars());
+    Tenant etl = join("etl", ETL, 60);
+    Tenant adhoc = join("analyst", ADHOC, 20);
+    Tenant prod = join("web", PROD, 200);
 
     say("The batch queues fill the node: 5 containers in " + ETL + ", 3 in " + ADHOC);
     etl.ask(5);
@@ -65,7 +66,7 @@ public final class Demo {
     say("The scheduler has preempted " + (etl.lostContainers() + adhoc.lostContainers())
         + " containers. " + ETL + " asks for its own again");
     etl.ask(etl.lostContainers());
-    runFor(1);
+    runFor(2);
     say("Reading /jmx\n");
     report();
     if (options.keep()) {
@@ -89,18 +90,19 @@ public final class Demo {
         + (options.isStock() ? "" : "\nQueue usage      " + cluster.web("/cluster/usage?from=-1h")
             + "\nPrometheus       " + cluster.web(USAGE + "metrics")
             + "\nWho waits        " + cluster.web(USAGE + "waiting")
+            + "\nWho wastes       " + cluster.web(USAGE + "applications")
             + "\nPreemptions      " + cluster.web(USAGE + "preemptions"))
         + "\nLogs             " + options.directory() + "\nPress Ctrl-C to stop.");
     Random random = new Random();
     while (true) {
       runFor(2 + random.nextInt(6));
       Tenant tenant = tenants.get(random.nextInt(tenants.size()));
-      tenant.aimFor(random.nextInt(tenant.queue().equals(ADHOC) ? 4 : DemoCluster.NODE_GB + 2));
+      tenant.aimFor(random.nextInt(tenant.queue().equals(ADHOC) ? 4 : RealCluster.NODE_GB + 2));
     }
   }
 
-  private Tenant join(String user, String queue) throws Exception {
-    Tenant tenant = new Tenant(cluster.clientConfiguration(), user, queue);
+  private Tenant join(String user, String queue, int usedMb) throws Exception {
+    Tenant tenant = new Tenant(cluster.clientConfiguration(), user, queue, usedMb);
     tenants.add(tenant);
     return tenant;
   }

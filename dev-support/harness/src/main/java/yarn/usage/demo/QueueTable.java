@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import yarn.usage.cluster.RealCluster;
 
 /** The demo's result: one row for each queue's bean in {@code /jmx}. */
 final class QueueTable {
@@ -28,7 +29,7 @@ final class QueueTable {
   private final Map<String, JsonNode> beans = new TreeMap<>();
   private final Map<String, Set<String>> reasons = new HashMap<>();
 
-  QueueTable(DemoCluster cluster) throws IOException {
+  QueueTable(RealCluster cluster) throws IOException {
     for (JsonNode bean
         : cluster.get("/jmx?qry=Hadoop:service=ResourceManager,name=QueueMetrics,*").get("beans")) {
       if (!bean.has("tag.User") && bean.get("AppsSubmitted").asInt() > 0) {
@@ -38,7 +39,7 @@ final class QueueTable {
   }
 
   /** Stock has nothing to add. */
-  void addReasons(DemoCluster cluster) throws IOException {
+  void addReasons(RealCluster cluster) throws IOException {
     for (JsonNode lost : cluster.get("/ws/v1/cluster/usage/preemptions").get("preemptions")) {
       reasons.computeIfAbsent(lost.get("queue").asText(), queue -> new TreeSet<>())
           .add(lost.get("cause").asText() + ", for " + lost.get("beneficiary").asText() + " ("
@@ -51,14 +52,20 @@ final class QueueTable {
     return value == null ? "-" : String.format(Locale.ROOT, "%,d", Math.round(value.asDouble()));
   }
 
+  private String efficiency(String queue) {
+    JsonNode share = beans.get(queue).get("MemoryEfficiency");
+    return share == null ? "-" : Math.round(100 * share.asDouble()) + "%";
+  }
+
   void print(PrintStream out) {
     out.printf("%-16s", "Queue");
     COLUMNS.forEach(column -> out.print("  " + column.title()));
-    out.println("  Cause and beneficiary");
+    out.println("  Used/allocated  Cause and beneficiary");
     for (String queue : beans.keySet()) {
       out.printf("%-16s", queue);
       COLUMNS.forEach(column -> out.printf("  %" + column.title().length() + "s",
           cell(queue, column.attribute())));
+      out.printf("  %14s", efficiency(queue));
       out.println(("  " + String.join("; ", reasons.getOrDefault(queue, Set.of())))
           .stripTrailing());
     }

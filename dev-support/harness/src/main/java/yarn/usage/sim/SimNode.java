@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
@@ -33,6 +34,7 @@ public final class SimNode {
   private final Resource size;
   private final Map<ContainerId, NMContainerStatus> running = new LinkedHashMap<>();
   private final List<ContainerStatus> ended = new ArrayList<>();
+  private Consumer<NodeStatus> reporter = status -> { };
   private int responseId;
   private MasterKey containerKey;
   private MasterKey nodeKey;
@@ -50,6 +52,16 @@ public final class SimNode {
   /** What the node reports of a running container when it registers again. */
   public NMContainerStatus report(Container container) {
     return running.get(container.getId());
+  }
+
+  /** From now on, it may change each status that the node sends. */
+  public void reportThrough(Consumer<NodeStatus> editor) {
+    reporter = editor;
+  }
+
+  /** The last answer never arrived, so the next heartbeat looks like a repeat. */
+  public void loseAnswer() {
+    responseId--;
   }
 
   /** The container ends by itself; the ResourceManager learns of it at the next heartbeat. */
@@ -99,6 +111,7 @@ public final class SimNode {
     OpportunisticContainersStatus queue = OpportunisticContainersStatus.newInstance();
     queue.setOpportQueueCapacity(100);
     status.setOpportunisticContainersStatus(queue);
+    reporter.accept(status);
     return status;
   }
 

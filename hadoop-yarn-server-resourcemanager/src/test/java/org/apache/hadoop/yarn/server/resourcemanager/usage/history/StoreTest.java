@@ -207,7 +207,7 @@ public class StoreTest {
   public void newerFormatIsNamedAndLeftAlone() throws IOException {
     Store store = rule.open();
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    new DataFileWriter<>(new RowFormat()).setMeta("yarn.usage.format", 2)
+    new DataFileWriter<>(new RowFormat()).setMeta("yarn.usage.format", 3)
         .create(RowFormat.SCHEMA, bytes).close();
     CRC32 crc = new CRC32();
     crc.update(bytes.toByteArray());
@@ -215,7 +215,7 @@ public class StoreTest {
         .resolve("1-2-3-%08x.avro".formatted(crc.getValue())), bytes.toByteArray());
     rule.rollUp(START, ALL);
     assertEquals(
-        Map.of("file:" + file, "it has format version 2, and this release reads version 1"),
+        Map.of("file:" + file, "it has format version 3, and this release reads up to version 2"),
         store.list(Spans.of(0, START)).unreadable());
   }
 

@@ -1,11 +1,11 @@
 /* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
 
-package yarn.usage.demo;
+package yarn.usage.cluster;
 
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** Runs a Hadoop daemon until its standard input closes, so that it never outlives the demo. */
+/** Runs a Hadoop daemon until its standard input closes, so that it never outlives its parent. */
 public final class Daemon {
   private Daemon() {
   }

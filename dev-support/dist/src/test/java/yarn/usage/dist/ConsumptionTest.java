@@ -1,0 +1,161 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package yarn.usage.dist;
+
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
+import static org.junit.Assert.assertTrue;
+import static yarn.usage.dist.RealClusterRule.PATCHED;
+import static yarn.usage.dist.RealClusterRule.STOCK;
+import static yarn.usage.dist.RealClusterRule.USAGE;
+import static yarn.usage.dist.RealClusterRule.burn;
+import static yarn.usage.dist.RealClusterRule.hold;
+
+import java.util.Optional;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import org.apache.hadoop.util.Time;
+import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.server.usage.Consumption;
+import org.apache.hadoop.yarn.server.usage.Figure;
+import org.apache.hadoop.yarn.server.usage.StatusAttribute;
+import org.junit.Rule;
+import org.junit.Test;
+import yarn.usage.cluster.Await;
+import yarn.usage.cluster.ClusterSettings;
+import yarn.usage.cluster.Master;
+import yarn.usage.cluster.RealCluster;
+import yarn.usage.cluster.RealCluster.Role;
+
+/** Real daemons, with Hadoop's default monitoring interval, and processes of known cost. */
+public class ConsumptionTest {
+  private static final long MB = 1 << 20;
+
+  @Rule
+  public final RealClusterRule real = new RealClusterRule();
+
+  private static void assertNear(double expected, double tolerance, JsonNode row, String name) {
+    assertTrue(name + " is not in " + row, row.hasNonNull(name));
+    assertEquals(name + " in " + row, expected, row.get(name).asDouble(), expected * tolerance);
+  }
+
+  private static ClusterSettings recovering() {
+    return RealClusterRule.settings().withRecovery()
+        .set(YarnConfiguration.NM_RECOVERY_ENABLED, true)
+        .set(YarnConfiguration.NM_RECOVERY_SUPERVISED, true);
+  }
+
+  @Test
+  public void queuesAreChargedWhatTheirProcessesReallyUsed() throws Exception {
+    RealCluster cluster = real.create(
+        RealClusterRule.settings().set(YarnConfiguration.NM_MEMORY_RESOURCE_ENFORCED, false));
+    cluster.start(PATCHED);
+    Master computing = real.submit("root.a");
+    Master holding = real.submit("root.b");
+    Master killed = real.submit("root.c");
+    ContainerId held = holding.run(hold(200, "sleep 15"));
+    // Each child ends between two samples, and the last one with the container.
+    ContainerId computed = computing.run("dd if=/dev/zero of=data bs=1M count=64 conv=fsync; "
+        + "dd if=data of=/dev/null bs=1M count=48 iflag=direct; " + burn(2) + "; " + burn(3)
+        + "; " + real.noteCpu());
+    Await.until("the node's bean of a running container",
+        () -> real.nodeBean("ContainerUsage_" + held).path("MemoryMB").asInt() >= 200);
+
+    Consumption told = StatusAttribute.USAGE.in(computing.awaitEnd(computed)).orElseThrow();
+    double cpuMs = real.notedCpuMs();
+    assertTrue(cpuMs > 4900);
+    assertEquals(cpuMs, told.get(Figure.CPU_MS), cpuMs * 0.05);
+    assertFalse(told.has(Figure.NETWORK_READ_BYTES));
+    // The memory checks still work, on the shared walk.
+    ContainerStatus overLimit = killed.awaitEnd(killed.run(hold(1100, real.gate("never"))));
+    assertEquals(ContainerExitStatus.KILLED_EXCEEDED_PMEM, overLimit.getExitStatus());
+    assertTrue(overLimit.getDiagnostics(), overLimit.getDiagnostics().contains("(dd)"));
+    holding.awaitEnd(held);
+
+    assertNear(cpuMs / 1000, 0.05, real.history("a"), "cpuSecondsUsed");
+    assertNear(64 * MB, 0.05, real.history("a"), "diskWriteBytes");
+    assertNear(48 * MB, 0.05, real.history("a"), "diskReadBytes");
+    assertTrue(real.history("a").get("networkReadBytes").isNull());
+    assertNear(200 * 15, 0.1, real.history("b"), "memoryMBSecondsUsed");
+    assertNear(200 / 1024.0, 0.1, real.history("b"), "memoryEfficiency");
+    assertNear(200, 0.1, real.container(held), "peakMemoryMB");
+    assertNear(64 * MB, 0.05, real.bean("QueueMetrics,q0=root,q1=a"), "AggregateDiskWriteBytes");
+    assertTrue(real.nodeBean("NodeUsage").has("DiskWriteBytesPerSecond"));
+    assertTrue(cluster.get(USAGE + "/nodes").at("/nodes/0/diskWriteBytesPerSecond").isNumber());
+
+    ContainerId released = killed.run(burn(2) + "; " + real.mark("burnt") + "; " + real.gate("no"));
+    real.awaitMark("burnt");
+    killed.release(released);
+    killed.awaitEnd(released);
+    Await.until("the last sample of a killed container",
+        () -> real.container(released).path("cpuMs").asInt() >= 1950);
+    real.assertNoFaults();
+  }
+
+  @Test
+  public void restartsOfEitherDaemonLoseAndDoubleNothing() throws Exception {
+    RealCluster cluster = real.create(recovering());
+    cluster.start(PATCHED);
+    Master computing = real.submit("root.a");
+    Master holding = real.submit("root.b");
+    String twice = burn(2) + "; %s; " + burn(2) + "; %s";
+    ContainerId withoutNode =
+        computing.run(twice.formatted(real.gate("down"), real.mark("first")));
+    ContainerId withoutManager =
+        computing.run(twice.formatted(real.gate("away"), real.mark("second")));
+    ContainerId held = holding.run(hold(200, real.gate("end")));
+    long heldFrom = Time.monotonicNow();
+    Await.until("the first halves", () ->
+        real.history("a").path("cpuSecondsUsed").asDouble() > 3.9);
+
+    cluster.kill(Role.NODEMANAGER);
+    real.open("down");
+    real.awaitMark("first");
+    cluster.launch(Role.NODEMANAGER, PATCHED);
+    computing.awaitEnd(withoutNode);
+
+    cluster.stop(Role.RESOURCEMANAGER);
+    real.open("away");
+    real.awaitMark("second");
+    cluster.launch(Role.RESOURCEMANAGER, PATCHED);
+    cluster.awaitNode();
+    real.open("end");
+    double heldSeconds = (Time.monotonicNow() - heldFrom) / 1000.0;
+    computing.awaitEnd(withoutManager);
+    holding.awaitEnd(held);
+
+    assertNear(8, 0.05, real.history("a"), "cpuSecondsUsed");
+    assertNear(200 * heldSeconds, 0.1, real.history("b"), "memoryMBSecondsUsed");
+    real.assertNoFaults();
+  }
+
+  @Test
+  public void stockAndPatchedDaemonsWorkTogetherThroughARollingUpgrade() throws Exception {
+    RealCluster cluster = real.create(recovering());
+    cluster.launch(Role.RESOURCEMANAGER, STOCK);
+    cluster.launch(Role.NODEMANAGER, PATCHED);
+    cluster.awaitNode();
+    Master master = real.submit("root.a");
+    ContainerId lasting = master.run(real.gate("end"));
+    ContainerStatus underStock = master.awaitEnd(master.run(burn(1) + "; true"));
+    assertEquals(0, underStock.getExitStatus());
+    assertEquals(1000, StatusAttribute.USAGE.in(underStock).orElseThrow().get(Figure.CPU_MS), 100);
+
+    cluster.stop(Role.NODEMANAGER);
+    cluster.stop(Role.RESOURCEMANAGER);
+    cluster.launch(Role.RESOURCEMANAGER, PATCHED);
+    cluster.launch(Role.NODEMANAGER, STOCK);
+    cluster.awaitNode();
+    real.open("end");
+    ContainerStatus onStock = master.awaitEnd(lasting);
+    assertEquals(0, onStock.getExitStatus());
+    assertEquals(Optional.empty(), StatusAttribute.USAGE.in(onStock));
+    assertTrue(real.history("a").get("cpuSecondsUsed").isNull());
+    assertEquals(0, real.history("a").get("cpuCoverage").asDouble(), 0);
+    assertFalse(real.bean("QueueMetrics,q0=root").has("AggregateCpuSecondsUsed"));
+    assertEquals(0, real.bean("QueueUsage").get("HookErrors").asInt());
+  }
+}
