@@ -186,6 +186,7 @@
                 <configuration>
                   <configLocation>${root.dir}/dev-support/checkstyle.xml</configLocation>
                   <includeTestSourceDirectory>true</includeTestSourceDirectory>
+                  <sourceDirectories>src/main/java</sourceDirectories>
                   <includeResources>false</includeResources>
                   <includeTestResources>false</includeTestResources>
                 </configuration>

@@ -124,7 +124,8 @@ public class ConsumptionTest {
     cluster.awaitNode();
     real.open("end");
     double heldSeconds = (Time.monotonicNow() - heldFrom) / 1000.0;
-    computing.awaitEnd(withoutManager);
+    assertEquals(4000, StatusAttribute.USAGE.in(computing.awaitEnd(withoutManager)).orElseThrow()
+        .get(Figure.CPU_MS), 200);
     holding.awaitEnd(held);
 
     assertNear(8, 0.05, real.history("a"), "cpuSecondsUsed");

@@ -26,6 +26,7 @@ import org.apache.hadoop.metrics2.lib.Interns;
 import org.apache.hadoop.metrics2.sink.ganglia.GangliaSink31;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageSettings;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.export.QueueGangliaSink;
 import org.apache.hadoop.yarn.util.resource.Resources;
 import org.junit.After;
@@ -39,6 +40,7 @@ import yarn.usage.cluster.ClusterSettings;
 import yarn.usage.cluster.SchedulerKind;
 import yarn.usage.sim.SimApp;
 import yarn.usage.sim.SimCluster;
+import yarn.usage.sim.SimNode;
 
 /** Our sink and stock's, from a real ResourceManager into a real gmond and gmetad. */
 public class GangliaIT {
@@ -57,6 +59,7 @@ public class GangliaIT {
   private final ClusterSettings settings =
       new ClusterSettings(SchedulerKind.CAPACITY, List.of(ETL, "root.prod")).withUserMetrics();
   private SimCluster cluster;
+  private SimNode node;
 
   private static String series(String queue, String metric) {
     return "yarn.QueueMetrics.Queue=" + queue + "." + metric;
@@ -71,7 +74,7 @@ public class GangliaIT {
     Thread.currentThread()
         .setContextClassLoader(new URLClassLoader(new URL[] {conf.toUri().toURL()}, loader));
     cluster = new SimCluster(settings, folder.newFolder().toPath(), now::get);
-    cluster.addNode(Resources.multiply(SIZE, 64));
+    node = cluster.addNode(Resources.multiply(SIZE, 64));
   }
 
   @After
@@ -170,18 +173,22 @@ public class GangliaIT {
 
   @Test
   public void deletedQueueExpires() throws Exception {
-    settings.set("yarn.scheduler.capacity.root.prod.state", "STOPPED");
+    settings.set("yarn.scheduler.capacity.root.prod.state", "STOPPED")
+        .set(UsageSettings.KEEP_DELETED_QUEUES, "1s");
     start(OURS, "period=1", "refresh=1s");
     ganglia.awaitValue(series("root.prod", LOST), 0);
     cluster.refreshQueues(List.of(ETL));
-    Await.until("the expiry",
-        () -> ganglia.metrics().keySet().stream().noneMatch(name -> name.contains("root.prod")));
+    Await.until("the expiry", () -> {
+      now.addAndGet(1000);
+      return ganglia.metrics().keySet().stream().noneMatch(name -> name.contains("root.prod"));
+    });
     assertTrue(ganglia.metrics().containsKey(series(ETL, LOST)));
   }
 
   @Test
   public void everyGraphOfTheSampleViewHasItsSeries() throws Exception {
     start(OURS, "period=1");
+    node.reportUsage("1,rs,74,74,5hj4,dw,rs,rs,,");
     lose(ETL, "ann", 1);
     String view = Files.readString(
         Command.ROOT.resolve("dev-support/conf/ganglia/view_yarn_queue.json"));

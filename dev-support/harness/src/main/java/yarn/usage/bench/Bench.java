@@ -6,9 +6,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import org.apache.hadoop.yarn.util.YarnVersionInfo;
@@ -63,18 +65,22 @@ public final class Bench {
   }
 
   private void compare(Scenario scenario) throws IOException {
-    List<Costs> results = new ArrayList<>();
+    List<List<Costs>> byPair = new ArrayList<>();
     for (int i = 0; i < pairs; i++) {
-      results.add(runPair(scenario));
+      byPair.add(runPair(scenario));
     }
-    results.sort(Comparator.comparingDouble(Costs::ratio));
-    Costs median = results.get(pairs / 2);
-    System.out.printf(Locale.ROOT, "%-32s %-20s %,12.1f %,12.1f %7.3f  %.3f to %.3f%n",
-        scenario.name(), scenario.cost(), median.stock(), median.patched(), median.ratio(),
-        results.get(0).ratio(), results.get(pairs - 1).ratio());
+    for (int i = 0; i < scenario.costs().size(); i++) {
+      int cost = i;
+      List<Costs> results = byPair.stream().map(costs -> costs.get(cost))
+          .sorted(Comparator.comparingDouble(Costs::ratio)).toList();
+      Costs median = results.get(pairs / 2);
+      System.out.printf(Locale.ROOT, "%-32s %-20s %,12.1f %,12.1f %7.3f  %.3f to %.3f%n",
+          scenario.name(), scenario.costs().get(cost), median.stock(), median.patched(),
+          median.ratio(), results.get(0).ratio(), results.get(pairs - 1).ratio());
+    }
   }
 
-  private Costs runPair(Scenario scenario) throws IOException {
+  private List<Costs> runPair(Scenario scenario) throws IOException {
     try (Worker stock = new Worker(scenario, List.of(), directory);
         Worker patched = new Worker(scenario, patchedJars, directory)) {
       for (int i = 0; i < scenario.warmUpRounds(); i++) {
@@ -83,15 +89,17 @@ public final class Bench {
         stock.finishRound();
         patched.finishRound();
       }
-      double[] totals = new double[2];
+      double[][] means = new double[2][scenario.costs().size()];
       List<Worker> sides = List.of(stock, patched);
       for (int turn = 0; turn < 2 * scenario.rounds(); turn++) {
         // Stock, patched, patched, stock: neither always goes first.
         int side = (turn + 1) / 2 % 2;
         sides.get(side).startRound();
-        totals[side] += sides.get(side).finishRound();
+        double[] costs = sides.get(side).finishRound();
+        Arrays.setAll(means[side], i -> means[side][i] + costs[i] / scenario.rounds());
       }
-      return new Costs(totals[0] / scenario.rounds(), totals[1] / scenario.rounds());
+      return IntStream.range(0, scenario.costs().size())
+          .mapToObj(i -> new Costs(means[0][i], means[1][i])).toList();
     }
   }
 

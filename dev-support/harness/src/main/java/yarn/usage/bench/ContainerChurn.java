@@ -49,7 +49,7 @@ final class ContainerChurn implements Workload {
   }
 
   @Override
-  public double round() throws Exception {
+  public double[] round() throws Exception {
     double before = CpuClock.micros();
     for (SimApp app : apps) {
       app.ask(SimApp.request(CONTAINERS_PER_APP, Resources.clone(size)));
@@ -73,7 +73,7 @@ final class ContainerChurn implements Workload {
       }
     }
     cluster.heartbeat();
-    return (CpuClock.micros() - before) / containers.size();
+    return new double[] {(CpuClock.micros() - before) / containers.size()};
   }
 
 }

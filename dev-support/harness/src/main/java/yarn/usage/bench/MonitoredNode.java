@@ -37,7 +37,7 @@ import yarn.usage.cluster.Loopback;
  * The NodeManager's real monitor, let through one pass at a time, over containers that are real
  * processes: a shell and its child. Recovery is on, so the patched side also saves its meters.
  */
-final class MonitoredNode {
+final class MonitoredNode implements Workload {
   private final List<ContainerId> containers = new ArrayList<>();
   private final ContainerExecutor executor = new DefaultContainerExecutor();
   private final Semaphore passEnded = new Semaphore(0);
@@ -78,8 +78,13 @@ final class MonitoredNode {
     passEnded.acquire();
   }
 
+  @Override
+  public double[] round() throws Exception {
+    return new double[] {pass(), heartbeatBytes()};
+  }
+
   /** Microseconds of CPU for one pass. */
-  double pass() throws InterruptedException {
+  private double pass() throws InterruptedException {
     double before = CpuClock.micros();
     nextPass.release();
     passEnded.acquire();
@@ -89,8 +94,7 @@ final class MonitoredNode {
   }
 
   /** The bytes for each container of a heartbeat in which each has a new sample. */
-  double heartbeatBytes() throws Exception {
-    pass();
+  private double heartbeatBytes() throws Exception {
     Map<String, Float> custom = new HashMap<>(Map.of(ResourceInformation.GPU_URI, 0f));
     callIfPatched("addTraffic", custom);
     NodeStatus status = NodeStatus.newInstance(NodeId.newInstance(Loopback.HOST, 1), 1,
@@ -103,7 +107,7 @@ final class MonitoredNode {
   }
 
   private void callIfPatched(String hook, Object argument) throws ReflectiveOperationException {
-    if (Boolean.getBoolean(Worker.PATCHED)) {
+    if (Worker.isPatched()) {
       MethodUtils.invokeMethod(MethodUtils.invokeMethod(executor, "getUsage"), hook, argument);
     }
   }

@@ -10,14 +10,15 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
+import org.apache.commons.lang3.StringUtils;
 import org.slf4j.LoggerFactory;
 import yarn.usage.cluster.Jvm;
 
 /** One side of a comparison, in a JVM of its own: does a round for each line that it reads. */
 public final class Worker implements Closeable {
-  /** The system property that is true on the side that has our jars. */
-  static final String PATCHED = "bench.patched";
+  private static final String PATCHED = "bench.patched";
 
   private final Process process;
   private final BufferedReader results;
@@ -37,7 +38,7 @@ public final class Worker implements Closeable {
       Workload workload = Scenario.ALL.stream().filter(scenario -> scenario.name().equals(args[0]))
           .findFirst().orElseThrow().factory().create(Path.of(args[1]));
       while (System.in.read() >= 0) {
-        System.out.println(workload.round());
+        System.out.println(StringUtils.join(workload.round(), ' '));
       }
     } catch (Exception e) {
       LoggerFactory.getLogger(Worker.class).error("{} failed", args[0], e);
@@ -46,17 +47,21 @@ public final class Worker implements Closeable {
     }
   }
 
+  static boolean isPatched() {
+    return Boolean.getBoolean(PATCHED);
+  }
+
   void startRound() throws IOException {
     process.getOutputStream().write('\n');
     process.getOutputStream().flush();
   }
 
-  double finishRound() throws IOException {
+  double[] finishRound() throws IOException {
     String line = results.readLine();
     if (line == null) {
       throw new EOFException("a benchmark worker has stopped");
     }
-    return Double.parseDouble(line);
+    return Stream.of(line.split(" ")).mapToDouble(Double::parseDouble).toArray();
   }
 
   @Override

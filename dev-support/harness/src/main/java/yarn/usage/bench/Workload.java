@@ -4,6 +4,6 @@ package yarn.usage.bench;
 
 /** Work that is repeated in rounds, in a JVM that has either stock's classes or ours. */
 interface Workload {
-  /** Does one round, and returns what it cost for each unit of work. */
-  double round() throws Exception;
+  /** Does one round, and returns each of its scenario's costs. */
+  double[] round() throws Exception;
 }

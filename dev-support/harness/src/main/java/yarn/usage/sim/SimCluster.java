@@ -163,6 +163,13 @@ public final class SimCluster implements AutoCloseable {
     rm.getResourceScheduler().reinitialize(rm.getConfig(), context());
   }
 
+  /** Fair does this on a timer. */
+  public void removeEmptyDynamicQueues() {
+    if (rm.getResourceScheduler() instanceof FairScheduler fair) {
+      fair.getQueueManager().removeEmptyDynamicQueues();
+    }
+  }
+
   /** Nodes register again with their containers; masters must do so themselves. */
   public void restart() throws Exception {
     restart(() -> { });

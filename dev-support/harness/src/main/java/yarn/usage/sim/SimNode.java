@@ -15,6 +15,8 @@ import org.apache.hadoop.yarn.api.records.ContainerState;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.api.records.impl.pb.ContainerStatusPBImpl;
+import org.apache.hadoop.yarn.proto.YarnProtos;
 import org.apache.hadoop.yarn.server.api.protocolrecords.NMContainerStatus;
 import org.apache.hadoop.yarn.server.api.protocolrecords.NodeHeartbeatRequest;
 import org.apache.hadoop.yarn.server.api.protocolrecords.NodeHeartbeatResponse;
@@ -57,6 +59,15 @@ public final class SimNode {
   /** From now on, it may change each status that the node sends. */
   public void reportThrough(Consumer<NodeStatus> editor) {
     reporter = editor;
+  }
+
+  /** From now on, it says this of each container; docs/consumption.md has the format. */
+  public void reportUsage(String figures) {
+    reportThrough(status -> status.setContainersStatuses(status.getContainersStatuses().stream()
+        .<ContainerStatus>map(container -> new ContainerStatusPBImpl(
+            ((ContainerStatusPBImpl) container).getProto().toBuilder().addContainerAttributes(
+                YarnProtos.StringStringMapProto.newBuilder().setKey("USAGE").setValue(figures))
+                .build())).toList()));
   }
 
   /** The last answer never arrived, so the next heartbeat looks like a repeat. */

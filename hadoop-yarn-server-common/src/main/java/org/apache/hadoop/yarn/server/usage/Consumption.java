@@ -82,6 +82,11 @@ public final class Consumption {
         figure == Figure.MEMORY_MB ? get(figure) : Math.max(get(figure), other.get(figure)));
   }
 
+  /** Each of its figures, cut down to the other's. */
+  public Consumption atMost(Consumption other) {
+    return since(since(other));
+  }
+
   @Override
   public boolean equals(Object other) {
     return other instanceof Consumption && Arrays.equals(values, ((Consumption) other).values);

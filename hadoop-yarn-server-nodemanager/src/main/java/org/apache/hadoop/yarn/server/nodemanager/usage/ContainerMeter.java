@@ -9,7 +9,6 @@ import java.util.function.Supplier;
 import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.server.nodemanager.usage.kernel.ExitRecord;
-import org.apache.hadoop.yarn.server.nodemanager.usage.kernel.ProcessStat;
 import org.apache.hadoop.yarn.server.nodemanager.usage.kernel.ProcessTable;
 import org.apache.hadoop.yarn.server.usage.Consumption;
 import org.apache.hadoop.yarn.server.usage.Figure;
@@ -19,8 +18,6 @@ import org.apache.hadoop.yarn.server.usage.Figure;
  * Sampling takes this object's lock; reporting never waits for it.
  */
 final class ContainerMeter {
-  /** A process that is older than its launch by more than this ran before it was measured. */
-  private static final long LAUNCH_SLACK_MS = 5000;
   private static final double MB = 1 << 20;
 
   private final Host host;
@@ -53,22 +50,24 @@ final class ContainerMeter {
     // Only the wall clock spans a restart.
     sampledAt = host.now() - (resumes ? Math.max(0, Time.now() - state.sampledAt()) : 0);
     if (!resumes && !carried.equals(Consumption.NONE)) {
+      launch.followAnother();
       Files.deleteIfExists(ExitRecord.beside(pidFile));
     }
   }
 
   /** Returns false if it is not running. */
   synchronized boolean sample(Supplier<ProcessTable> table) {
-    ProcessStat root = launch != null && launch.hasBegun() ? launch.root() : null;
-    if (root == null) {
+    if (launch == null || !launch.isRunning()) {
       return false;
     }
     launch.sample(table.get());
     long now = host.now();
     if (countersThen == null) {
       // What it used under a NodeManager that did not measure belongs to no known time.
-      boolean isAdopted = host.kernel().ageMs(root) > now - sampledAt + LAUNCH_SLACK_MS;
-      countersThen = isAdopted ? launch.counters() : Consumption.NONE;
+      countersThen = launch.isAdopted() ? launch.counters() : Consumption.NONE;
+    } else if (resumes) {
+      // A process that had left the session may not be found again.
+      countersThen = countersThen.atMost(launch.counters());
     }
     long bytes = launch.residentBytes();
     Consumption figures = advance(now - sampledAt, bytes / MB)
@@ -89,12 +88,12 @@ final class ContainerMeter {
     if (resumes) {
       ms = record == null ? 0 : Math.max(0, Math.min(ms, record.writtenAt() - state.sampledAt()));
     }
+    boolean wasNeverMeasured = countersThen == null && launch.isAdopted();
     if (countersThen == null) {
       countersThen = Consumption.NONE;
     }
     Consumption figures = advance(ms, (double) latest().get(Figure.MEMORY_MB));
-    // With nothing but a time, it is a container that did not report.
-    if (figures.has(Figure.CPU_MS)) {
+    if (!wasNeverMeasured && figures.has(Figure.CPU_MS)) {
       state = SavedMeter.ended(figures.with(Figure.MEMORY_MB, Consumption.UNAVAILABLE));
     }
     launch = null;

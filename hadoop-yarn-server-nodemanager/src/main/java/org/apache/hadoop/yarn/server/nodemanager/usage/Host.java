@@ -30,7 +30,7 @@ final class Host {
     String hierarchy =
         conf.getTrimmed(YarnConfiguration.NM_LINUX_CONTAINER_CGROUPS_HIERARCHY, "/hadoop-yarn");
     // The executor may mount them, but has done so by the first launch.
-    cgroupParents = Suppliers.memoize(() -> Cgroup.parents(kernel, mountPath, hierarchy))::get;
+    cgroupParents = Suppliers.memoize(() -> Cgroup.parents(kernel, mountPath, hierarchy));
   }
 
   Kernel kernel() {

@@ -2,8 +2,10 @@
 
 package org.apache.hadoop.yarn.server.nodemanager.usage;
 
+import java.io.File;
 import java.io.IOException;
 
+import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.server.nodemanager.usage.kernel.Cgroup;
 import org.apache.hadoop.yarn.server.nodemanager.usage.kernel.ExitRecord;
@@ -19,13 +21,18 @@ import org.slf4j.LoggerFactory;
 /** One launch of a container, and all that the kernel says of it. Its meter's lock guards it. */
 final class Launch {
   private static final Logger LOG = LoggerFactory.getLogger(Launch.class);
+  private static final long CLOCK_SLACK_MS = 2000;
 
   private final Host host;
   private final ContainerId id;
   private final String pidFile;
   private final Namespaces.Counter network;
+  private final long launchedAt = Time.now();
+  private boolean wasSeen;
+  private boolean isAdopted;
   private ProcessFamily family;
   private Cgroup cgroup;
+  private Consumption cgroupBefore = Consumption.NONE;
   private Consumption ofCgroup = Consumption.NONE;
 
   Launch(Host host, ContainerId id, String pidFile) {
@@ -35,14 +42,22 @@ final class Launch {
     network = host.namespaces().newCounter();
   }
 
+  /** A cgroup can outlive an earlier launch, with its counters. */
+  void followAnother() {
+    cgroupBefore = host.cgroupOf(id).counters();
+  }
+
   /** Whether its first process is known, running or not. */
   boolean hasBegun() {
-    if (family == null) {
+    // After a relaunch, the file has the old pid for a while.
+    if (!wasSeen) {
       try {
+        long writtenAt = new File(pidFile).lastModified();
         String pid = ProcessIdFileReader.getProcessId(new org.apache.hadoop.fs.Path(pidFile));
         if (pid != null) {
           family = new ProcessFamily(host.kernel(), Integer.parseInt(pid));
           cgroup = host.cgroupOf(id);
+          isAdopted = writtenAt < launchedAt - CLOCK_SLACK_MS;
         }
       } catch (IOException e) {
         LOG.debug("{} went while it was read", pidFile, e);
@@ -51,13 +66,18 @@ final class Launch {
     return family != null;
   }
 
-  /** Null if it has ended. */
-  ProcessStat root() {
-    ProcessStat root = family.root();
-    return root == null || root.isZombie() ? null : root;
+  /** Whether it began under an earlier NodeManager. */
+  boolean isAdopted() {
+    return isAdopted;
+  }
+
+  boolean isRunning() {
+    ProcessStat root = hasBegun() ? family.root() : null;
+    return root != null && !root.isZombie();
   }
 
   void sample(ProcessTable table) {
+    wasSeen = true;
     family.update(table);
     network.update(family);
     ofCgroup = cgroup.counters().atLeast(ofCgroup);
@@ -83,7 +103,7 @@ final class Launch {
 
   /** Each source can only miss something, so the higher one is right. */
   Consumption counters() {
-    return family.live().plus(family.departed()).atLeast(ofCgroup)
+    return family.live().plus(family.departed()).atLeast(ofCgroup.since(cgroupBefore))
         .plus(network.live()).plus(network.departed());
   }
 

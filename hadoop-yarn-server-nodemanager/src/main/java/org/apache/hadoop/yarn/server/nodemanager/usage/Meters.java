@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
@@ -75,10 +76,11 @@ final class Meters {
   /** The ResourceManager has all that was sent, so containers that are gone can be forgotten. */
   void confirm(Predicate<ContainerId> isKnown) {
     boolean isNews = false;
-    for (ContainerMeter meter : meters.values()) {
+    for (Iterator<ContainerMeter> each = meters.values().iterator(); each.hasNext();) {
+      ContainerMeter meter = each.next();
       isNews |= meter.confirm();
       if (!isKnown.test(meter.id())) {
-        meters.remove(meter.id());
+        each.remove();
         meter.close();
         isNews = true;
       }

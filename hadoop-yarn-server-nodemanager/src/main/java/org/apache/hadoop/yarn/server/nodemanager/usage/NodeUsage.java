@@ -52,6 +52,7 @@ public final class NodeUsage {
   private UsageBeans beans;
   private boolean showsContainers;
   private boolean postsToTimeline;
+  private boolean checksSmaps;
   /** This pass's walk of /proc, once someone has needed it. For the monitor's thread. */
   private ProcessTable table;
 
@@ -87,6 +88,7 @@ public final class NodeUsage {
       beans = new UsageBeans(guard);
       showsContainers = conf.getBoolean(YarnConfiguration.NM_CONTAINER_METRICS_ENABLE,
           YarnConfiguration.DEFAULT_NM_CONTAINER_METRICS_ENABLE);
+      checksSmaps = conf.getBoolean(YarnConfiguration.PROCFS_USE_SMAPS_BASED_RSS_ENABLED, false);
       started = true;
     });
   }
@@ -126,7 +128,7 @@ public final class NodeUsage {
 
   /** Whether {@link #processTree} can stand in for stock's default. */
   public boolean sharesItsWalk() {
-    return started;
+    return started && !checksSmaps;
   }
 
   public ResourceCalculatorProcessTree processTree(String pid) {
@@ -154,6 +156,12 @@ public final class NodeUsage {
   /** The ResourceManager has accepted the last registration or heartbeat. */
   public void confirmed() {
     run(() -> meters.confirm(context.getContainers()::containsKey));
+  }
+
+  /** Stock would forget a killed container that ended while a heartbeat was on its way. */
+  public boolean hasUnconfirmed(ContainerId id) {
+    ContainerMeter meter = started ? meters.get(id) : null;
+    return meter != null && !meter.latest().equals(meter.counted());
   }
 
   public void addToTimeline(TimelineEntity entity, ContainerId id) {

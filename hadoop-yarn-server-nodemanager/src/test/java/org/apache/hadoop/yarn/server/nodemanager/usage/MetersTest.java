@@ -46,7 +46,6 @@ public class MetersTest {
   @Before
   public void start() {
     if (meters == null) {
-      sample.write("proc/uptime", "1.00 1.00\n");
       sample.write("proc/mounts", "cgroup2 /cg cgroup2 rw 0 0\n");
       sample.write("proc/self/net/dev", SampleKernel.netDev("eth0 999 999"));
     }
@@ -110,8 +109,12 @@ public class MetersTest {
     assertFigures(Map.of(Figure.MEASURED_MS, 6000L, Figure.MEMORY_MB_MS, 360_000L,
         Figure.PEAK_MEMORY_MB, 100L, Figure.MEMORY_MB, -1L, Figure.CPU_MS, 70 * TICK));
 
-    launch(101).megabytes(10).ticks(5, 0);
-    sampleAfter(1000);
+    // The old pid is still in the file at first.
+    launched(ID, 100);
+    sampleAfter(500);
+    sample.write(ID + ".pid", "101");
+    sample.process(101, 50, 101).megabytes(10).ticks(5, 0);
+    sampleAfter(500);
     assertFigures(Map.of(Figure.MEASURED_MS, 7000L, Figure.MEMORY_MB_MS, 370_000L,
         Figure.PEAK_MEMORY_MB, 100L, Figure.MEMORY_MB, 10L, Figure.CPU_MS, 75 * TICK));
   }
@@ -133,12 +136,18 @@ public class MetersTest {
     sample.write(cgroup + "/cpu.stat", "usage_usec 7000000\n");
     meters.sampleLast(ID);
     assertFigures(Map.of(Figure.PEAK_MEMORY_MB, 30L, Figure.CPU_MS, 7000L));
+
+    // A stray process has kept the cgroup for the next launch.
+    launch(101);
+    sample.write(cgroup + "/cpu.stat", "usage_usec 9000000\n");
+    sampleAfter(1000);
+    assertFigures(Map.of(Figure.CPU_MS, 9000L));
   }
 
   @Test
   public void aContainerThatRanBeforeThePatchesIsMeasuredFromNowOn() {
-    sample.write("proc/uptime", "9000.00 1.00\n");
     SampleKernel.Process root = launch(100).ticks(500_000, 0);
+    assertTrue(sample.path(ID + ".pid").toFile().setLastModified(1000));
     sampleAfter(1000);
     root.ticks(500_030, 0);
     sampleAfter(1000);

@@ -13,13 +13,11 @@ public final class Leaf {
   private final String path;
   private final QueueMetrics metrics;
   private final Map<String, Guarantee> guarantees;
-  private final long listedAtNanos;
 
-  Leaf(String path, QueueMetrics metrics, Map<String, Guarantee> guarantees, long listedAtNanos) {
+  Leaf(String path, QueueMetrics metrics, Map<String, Guarantee> guarantees) {
     this.path = path;
     this.metrics = metrics;
     this.guarantees = guarantees;
-    this.listedAtNanos = listedAtNanos;
   }
 
   public String path() {
@@ -39,11 +37,7 @@ public final class Leaf {
     return guarantees.isEmpty();
   }
 
-  long listedAtNanos() {
-    return listedAtNanos;
-  }
-
   Leaf asDeleted() {
-    return new Leaf(path, metrics, Collections.emptyMap(), listedAtNanos);
+    return new Leaf(path, metrics, Collections.emptyMap());
   }
 }

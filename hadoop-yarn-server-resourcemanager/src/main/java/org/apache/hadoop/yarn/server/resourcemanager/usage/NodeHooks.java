@@ -26,7 +26,7 @@ import org.apache.hadoop.yarn.server.usage.Traffic;
  * message as it came, so a container without a new sample costs almost nothing.
  */
 public final class NodeHooks {
-  private static final float MAX_BYTES_PER_SECOND = 1e13f;
+  private static final double MAX_BYTES_PER_SECOND = 1e13;
   private static final Traffic[] TRAFFIC = Traffic.values();
 
   private final UsageHooks hooks;

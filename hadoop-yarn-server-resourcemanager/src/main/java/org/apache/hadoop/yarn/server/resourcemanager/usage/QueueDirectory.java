@@ -7,7 +7,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
@@ -24,19 +23,14 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairSchedule
  * the scheduler would wait for its locks, and under metrics2's lock it could deadlock.
  */
 public final class QueueDirectory {
-  /** A scheduler registers a queue's bean a moment before it lists the queue. */
-  private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
-  /** Fair deletes an empty dynamic queue within seconds, before a scrape has seen its counters. */
-  private static final long LINGER_NANOS = TimeUnit.MINUTES.toNanos(15);
-
-  private volatile Listing listing = new Listing(0, null, Collections.emptyList());
+  private volatile List<Leaf> listed = Collections.emptyList();
 
   static String pathOf(Queue queue) {
     return queue instanceof CSQueue ? ((CSQueue) queue).getQueuePath() : queue.getQueueName();
   }
 
-  void refresh(RMContext context) {
-    long now = System.nanoTime();
+  /** Returns the paths of all queues. */
+  Set<String> refresh(RMContext context) {
     Set<String> paths = new HashSet<>();
     List<Leaf> leaves = new ArrayList<>();
     ResourceScheduler scheduler = context.getScheduler();
@@ -48,7 +42,7 @@ public final class QueueDirectory {
         // Only a leaf has users. The class of leaves differs between versions.
         if (queue.getAbstractUsersManager() != null) {
           leaves.add(new Leaf(
-              queue.getQueuePath(), queue.getMetrics(), Guarantees.of(queue, context), now));
+              queue.getQueuePath(), queue.getMetrics(), Guarantees.of(queue, context)));
         }
       }
     } else if (scheduler instanceof FairScheduler) {
@@ -56,43 +50,26 @@ public final class QueueDirectory {
         paths.add(queue.getName());
         if (queue instanceof FSLeafQueue) {
           leaves.add(
-              new Leaf(queue.getName(), queue.getMetrics(), Guarantees.of(queue, context), now));
+              new Leaf(queue.getName(), queue.getMetrics(), Guarantees.of(queue, context)));
         }
       }
     } else {
       QueueMetrics only = scheduler.getRootQueueMetrics();
       paths.add(only.getUsage().scope().queue());
-      leaves.add(new Leaf(paths.iterator().next(), only, Guarantees.ofAll(context), now));
+      leaves.add(new Leaf(paths.iterator().next(), only, Guarantees.ofAll(context)));
     }
-    for (Leaf old : listing.leaves) {
-      if (!paths.contains(old.path()) && now - old.listedAtNanos() < LINGER_NANOS) {
+    for (Leaf old : listed) {
+      // Fair deletes an empty dynamic queue within seconds, before a scrape has seen its counters.
+      if (!paths.contains(old.path()) && !old.metrics().getUsage().queue().isRemoved()) {
         leaves.add(old.asDeleted());
       }
     }
-    listing = new Listing(now, paths, Collections.unmodifiableList(leaves));
+    listed = Collections.unmodifiableList(leaves);
+    return paths;
   }
 
-  /** The leaf queues, those that were deleted in the last minutes included. */
+  /** The leaf queues, and deleted ones for as long as their figures are kept. */
   public List<Leaf> leaves() {
-    return listing.leaves;
-  }
-
-  /** Whether the queue, known to exist at that {@link System#nanoTime}, was deleted since. */
-  public boolean isDeleted(String path, long existedAtNanos) {
-    Listing last = listing;
-    return last.paths != null && last.takenAtNanos - existedAtNanos > GRACE_NANOS
-        && !last.paths.contains(path);
-  }
-
-  private static final class Listing {
-    private final long takenAtNanos;
-    private final Set<String> paths;
-    private final List<Leaf> leaves;
-
-    Listing(long takenAtNanos, Set<String> paths, List<Leaf> leaves) {
-      this.takenAtNanos = takenAtNanos;
-      this.paths = paths;
-      this.leaves = leaves;
-    }
+    return listed;
   }
 }

@@ -10,6 +10,7 @@ import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.ExecutionType;
 import org.apache.hadoop.yarn.event.Event;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContextImpl;
@@ -23,6 +24,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerImpl
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AbstractYarnScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AppSchedulingInfo;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplication;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
@@ -81,6 +83,21 @@ public final class UsageHooks {
     return hooks == null ? ContainerHooks.OFF : hooks;
   }
 
+  /**
+   * Moves a live container's counts with its application. It is no new allocation, it is counted in
+   * its node's partition, and an opportunistic one was never counted.
+   */
+  public static void transfer(RMContainer container, String user, QueueMetrics from,
+      QueueMetrics to) {
+    if (container.getExecutionType() != ExecutionType.OPPORTUNISTIC) {
+      SchedulerNode node = of(container).node();
+      String partition = node == null || of(container).equals(ContainerHooks.OFF)
+          ? container.getNodeLabelExpression() : node.getPartition();
+      from.transferContainer(partition, user, -1, container.getContainer().getResource());
+      to.transferContainer(partition, user, 1, container.getContainer().getResource());
+    }
+  }
+
   public static void relabelled(SchedulerNode node) {
     node.getCopiedListOfRunningContainers().forEach(container -> of(container).relocated());
   }
@@ -97,7 +114,8 @@ public final class UsageHooks {
     guard.run(() -> attempt.open(state.ledger().openAttempt(
         new AttemptInfo(id, user,
             recovering.contains(id) ? AttemptInfo.Origin.RECOVERED : AttemptInfo.Origin.NEW,
-            queue.getMetrics().getUsage().hasUserBeans() ? UserTotals.KEPT : UserTotals.NOT_KEPT),
+            queue.getMetrics().getUsage().queue().countsUsers() ? UserTotals.KEPT
+            : UserTotals.NOT_KEPT),
         QueueDirectory.pathOf(queue))));
     return attempt;
   }

@@ -3,8 +3,12 @@
 package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
 import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
@@ -14,6 +18,7 @@ import org.apache.hadoop.service.AbstractService;
 import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.ThreadFactoryBuilder;
 import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContextImpl;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.BeanTree;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.export.HealthBean;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.History;
 import org.apache.hadoop.yarn.server.usage.HookGuard;
@@ -25,8 +30,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Owns the ledger for one spell as the active ResourceManager. Hooks work from init, because
- * recovery runs before any service starts; beans show the ledger from start.
+ * Runs the books of the scheduler's queues for one spell as the active ResourceManager. Hooks work
+ * from init, because recovery runs before any service starts.
  */
 public final class UsageService extends AbstractService {
   private static final Logger LOG = LoggerFactory.getLogger(UsageService.class);
@@ -41,6 +46,10 @@ public final class UsageService extends AbstractService {
   private final HookGuard guard = new HookGuard();
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
       new ThreadFactoryBuilder().setDaemon(true).setNameFormat("Queue usage timer").build());
+  private final ExecutorService registrar = new ThreadPoolExecutor(0, 1, 1, TimeUnit.MINUTES,
+      new LinkedBlockingQueue<>(),
+      new ThreadFactoryBuilder().setDaemon(true).setNameFormat("Queue bean registrar").build());
+  private BeanTree beans;
   private UsageState state;
   private HealthBean health;
 
@@ -55,8 +64,13 @@ public final class UsageService extends AbstractService {
   protected void serviceInit(Configuration conf) throws Exception {
     LOG.info("Queue usage patch level {} on Hadoop {}", PatchLevel.read(),
         YarnVersionInfo.getVersion());
-    state = new UsageState(new UsageSettings(conf), clock::getTime, guard);
+    UsageSettings settings = new UsageSettings(conf);
+    beans = BeanTree.of(context.getScheduler().getRootQueueMetrics());
+    beans.countFaultsIn(guard);
+    beans.ledger().configure(clock::getTime, settings.window().toMillis(), settings.maxPairs());
+    state = new UsageState(settings, beans.ledger(), guard);
     context.setUsageHooks(new UsageHooks(context, state, guard));
+    beans.registerOn(steps -> registrar.execute(() -> guard.run(steps)));
     health = new HealthBean(state);
     guard.run(health::register);
     guard.run(lastingMetrics::restore);
@@ -66,7 +80,6 @@ public final class UsageService extends AbstractService {
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // the guard lets nothing fail
   protected void serviceStart() throws Exception {
-    guard.run(() -> context.getScheduler().getRootQueueMetrics().getUsage().show(state));
     // A clock that a test drives stands for the wall clock too.
     LongSupplier wallClock = clock instanceof MonotonicClock ? Time::now : clock::getTime;
     guard.run(() -> {
@@ -90,6 +103,8 @@ public final class UsageService extends AbstractService {
   protected void serviceStop() throws Exception {
     timer.shutdownNow();
     if (health != null) {
+      // The metrics system is about to shut down, and no bean may come after that.
+      guard.run(() -> beans.registerOn(null));
       guard.run(this::endHistory);
       guard.run(health::unregister);
       guard.run(() -> lastingMetrics.save(context));
@@ -98,7 +113,9 @@ public final class UsageService extends AbstractService {
   }
 
   private void listQueues() {
-    state.queues().refresh(context);
+    Set<String> paths = state.queues().refresh(context);
+    beans.sweep(paths::contains, state.settings().keepDeletedQueues(),
+        state.settings().keepIdleUsers());
     state.ledger().journal().setGuarantees(state.queues().leaves().stream()
         .collect(Collectors.toMap(Leaf::path, Leaf::guarantees)));
   }

@@ -21,10 +21,14 @@ public final class UsageSettings {
   public static final String MAX_PAIRS = PREFIX + "max-queue-pairs";
   public static final String RECENT_PREEMPTIONS = PREFIX + "recent-preemptions";
   public static final String MAX_PROMETHEUS_USERS = PREFIX + "prometheus.max-users";
+  public static final String KEEP_DELETED_QUEUES = PREFIX + "keep-deleted-queues";
+  public static final String KEEP_IDLE_USERS = PREFIX + "keep-idle-users";
 
   private static final Logger LOG = LoggerFactory.getLogger(UsageSettings.class);
 
   private final Duration window;
+  private final Duration keepDeletedQueues;
+  private final Duration keepIdleUsers;
   private final boolean opportunistic;
   private final int maxPairs;
   private final int recentPreemptions;
@@ -42,6 +46,8 @@ public final class UsageSettings {
     opportunistic = YarnConfiguration.isOpportunisticContainerAllocationEnabled(conf)
         || YarnConfiguration.isDistSchedulingEnabled(conf);
     window = reader.duration(WINDOW, Duration.ofMinutes(5), "1s", "1d");
+    keepDeletedQueues = reader.duration(KEEP_DELETED_QUEUES, Duration.ofMinutes(15), "1s", "365d");
+    keepIdleUsers = reader.duration(KEEP_IDLE_USERS, Duration.ofHours(1), "1s", "365d");
     maxPairs = reader.number(MAX_PAIRS, 2000, 0, 1_000_000);
     recentPreemptions = reader.number(RECENT_PREEMPTIONS, 5000, 0, 100_000);
     maxPrometheusUsers = reader.number(MAX_PROMETHEUS_USERS, 1000, 0, 1_000_000);
@@ -63,6 +69,14 @@ public final class UsageSettings {
 
   Duration window() {
     return window;
+  }
+
+  Duration keepDeletedQueues() {
+    return keepDeletedQueues;
+  }
+
+  Duration keepIdleUsers() {
+    return keepIdleUsers;
   }
 
   int maxPairs() {

@@ -2,10 +2,6 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
-import java.util.function.LongSupplier;
-
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.consumption.ConsumptionBook;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.History;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ledger;
@@ -23,23 +19,12 @@ public final class UsageState {
   private final ConsumptionBook consumption;
   private volatile History history;
 
-  UsageState(UsageSettings settings, LongSupplier clock, HookGuard guard) {
+  UsageState(UsageSettings settings, Ledger ledger, HookGuard guard) {
     this.settings = settings;
+    this.ledger = ledger;
     this.guard = guard;
-    ledger = new Ledger(clock, settings.window().toMillis(), settings.maxPairs());
-    consumption = new ConsumptionBook(clock);
+    consumption = new ConsumptionBook(ledger::now);
     preemptions = new PreemptionLog(settings.recentPreemptions());
-  }
-
-  /** With default settings, for beans that no ResourceManager owns. Its faults are thrown. */
-  public static UsageState detached() {
-    return new UsageState(new UsageSettings(new Configuration(false)), Time::monotonicNow,
-        new HookGuard() {
-          @Override
-          public void run(Runnable hook) {
-            hook.run();
-          }
-        });
   }
 
   public UsageSettings settings() {

@@ -5,6 +5,7 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage;
 import static org.junit.Assert.assertEquals;
 
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,6 +18,8 @@ import javax.management.MBeanAttributeInfo;
 import javax.management.MBeanServer;
 import javax.management.MalformedObjectNameException;
 import javax.management.ObjectName;
+
+import yarn.usage.cluster.Await;
 
 /** One of the ResourceManager's beans, read through JMX. */
 public record Bean(String name) {
@@ -42,13 +45,8 @@ public record Bean(String name) {
   public static List<Bean> allAbove(String leaf, String user, String partition) {
     List<Bean> beans = new ArrayList<>(List.of(partition(partition, "")));
     for (String path = leaf; !path.isEmpty(); path = path.replaceFirst("\\.?[^.]*$", "")) {
-      beans.addAll(List.of(queue(path), queue(path).user(user)));
-      for (Bean bean : List.of(partition(partition, path), partition(partition, path).user(user))) {
-        // Fair, which has no partitions, does not make all these beans above a nested leaf.
-        if (path.equals(leaf) || bean.exists()) {
-          beans.add(bean);
-        }
-      }
+      beans.addAll(List.of(queue(path), queue(path).user(user), partition(partition, path),
+          partition(partition, path).user(user)));
     }
     return beans;
   }
@@ -85,7 +83,12 @@ public record Bean(String name) {
   }
 
   /** Hadoop caches a bean for its period and a millisecond; the tests' period is another. */
-  private static void outlastCache() {
+  private void outlastCache() {
+    // A new bean is registered on another thread.
+    call(() -> {
+      Await.until(name, Duration.ofSeconds(10), this::exists);
+      return null;
+    });
     long start = System.currentTimeMillis();
     while (System.currentTimeMillis() - start < 2) {
       Thread.onSpinWait();

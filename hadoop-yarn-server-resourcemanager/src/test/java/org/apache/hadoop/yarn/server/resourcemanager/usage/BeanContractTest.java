@@ -5,7 +5,6 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage;
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.Bean.CONTAINERS;
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.Bean.FIRST_WAIT;
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.Bean.queue;
-import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.ADHOC;
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.ETL;
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.PROD;
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.USER;
@@ -34,7 +33,6 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
 import org.junit.Rule;
 import org.junit.Test;
 import org.mockito.Mockito;
-import yarn.usage.cluster.Await;
 import yarn.usage.cluster.SchedulerKind;
 import yarn.usage.sim.SimApp;
 import yarn.usage.sim.SimCluster;
@@ -109,17 +107,6 @@ public class BeanContractTest {
         ClusterRule.settings(SchedulerKind.FAIR).set(UsageSettings.WINDOW, "300")));
     assertEquals("yarn.resourcemanager.usage.window is \"300\", but must be a whole number with a"
         + " unit (ms, s, m, h or d), from 1s to 1d", refusal.getMessage());
-  }
-
-  @Test
-  public void deletedQueueIsMarkedUntilItComesBack() throws Exception {
-    SimCluster cluster = rule.start(ClusterRule.settings(SchedulerKind.CAPACITY)
-        .set("yarn.scheduler.capacity." + ADHOC + ".state", "STOPPED"));
-    cluster.refreshQueues(List.of(ETL, PROD));
-    Await.until("the mark", () -> queue(ADHOC).attributes().contains("tag.Deleted"));
-    assertFalse(queue(ETL).attributes().contains("tag.Deleted"));
-    cluster.refreshQueues(List.of(ETL, ADHOC, PROD));
-    Await.until("the mark to go", () -> !queue(ADHOC).attributes().contains("tag.Deleted"));
   }
 
   @Test

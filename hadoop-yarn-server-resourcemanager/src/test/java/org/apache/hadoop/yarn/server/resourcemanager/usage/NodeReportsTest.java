@@ -29,9 +29,7 @@ import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerState;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.api.records.ResourceUtilization;
-import org.apache.hadoop.yarn.api.records.impl.pb.ContainerStatusPBImpl;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.proto.YarnProtos;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.consumption.ConsumptionBook;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.consumption.LatestConsumption;
 import org.apache.hadoop.yarn.server.usage.Consumption;
@@ -189,10 +187,7 @@ public class NodeReportsTest {
         ContainerStatus.newInstance(container.getId(), ContainerState.RUNNING, "", 0);
     List<String> malformed = List.of("", "1,a", "2,1,1,1,1,1,1,1,1,1", "1,-1,1,1,1,1,1,1,1,1");
     for (String text : malformed) {
-      node.reportThrough(status -> status.setContainersStatuses(List.of(new ContainerStatusPBImpl(
-          ((ContainerStatusPBImpl) running).getProto().toBuilder().addContainerAttributes(
-              YarnProtos.StringStringMapProto.newBuilder().setKey("USAGE").setValue(text))
-                  .build()))));
+      node.reportUsage(text);
       node.heartbeat();
     }
     SimNode stranger = cluster.addNode(gb(8));

@@ -3,6 +3,7 @@
 package org.apache.hadoop.yarn.server.nodemanager.usage.kernel;
 
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -67,7 +68,9 @@ public final class Cgroup {
 
   private Consumption disks() {
     for (String name : Arrays.asList("io.stat", V1_DISKS + "_recursive", V1_DISKS)) {
-      if (find(name) != null) {
+      Path file = find(name);
+      // Docker runs in a cgroup below this one, which the last of these leaves out.
+      if (file != null && !(name.equals(V1_DISKS) && hasChildren(file.getParent()))) {
         // Version 2 has "8:0 rbytes=1 wbytes=2 ...", and version 1 a line "8:0 Read 1" for each.
         return disks(Kernel.rows(text(name).replace('=', ' ')));
       }
@@ -88,6 +91,10 @@ public final class Cgroup {
     }
     return Consumption.NONE.with(Figure.DISK_READ_BYTES, read)
         .with(Figure.DISK_WRITE_BYTES, written);
+  }
+
+  private static boolean hasChildren(Path directory) {
+    return Kernel.list(directory).stream().map(directory::resolve).anyMatch(Files::isDirectory);
   }
 
   private static long after(String[] row, String word) {

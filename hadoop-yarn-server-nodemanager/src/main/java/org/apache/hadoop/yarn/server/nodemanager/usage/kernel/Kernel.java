@@ -45,12 +45,6 @@ public final class Kernel {
     return ProcessStat.parse(text(ofProcess(pid, "stat")));
   }
 
-  /** How long ago the process began. */
-  public long ageMs(ProcessStat process) {
-    long uptimeSeconds = number(StringUtils.substringBefore(text(path("proc/uptime")), "."));
-    return uptimeSeconds * 1000 - process.startTicks() * TICK_MS;
-  }
-
   /** Empty if it cannot be read. A process's name may be any bytes, hence Latin-1. */
   static String text(Path file) {
     // Not a channel, which an interrupt would close.

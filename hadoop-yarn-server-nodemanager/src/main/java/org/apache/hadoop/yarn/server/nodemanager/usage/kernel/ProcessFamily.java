@@ -24,6 +24,8 @@ public final class ProcessFamily {
   private final int rootPid;
   private Map<Integer, Member> members = Collections.emptyMap();
   private Consumption departed = Consumption.NONE;
+  private Consumption highest = Consumption.NONE;
+  private Consumption missedBefore = Consumption.NONE;
 
   public ProcessFamily(Kernel kernel, int rootPid) {
     this.kernel = kernel;
@@ -115,6 +117,11 @@ public final class ProcessFamily {
       }
     }
     members = now;
+    // A child that died with its parent was taken for waited for. One sample's dip proves nothing.
+    Consumption missing = highest.since(live().plus(departed));
+    departed = departed.plus(missing.atMost(missedBefore));
+    missedBefore = missing.since(missedBefore);
+    highest = highest.atLeast(live().plus(departed));
   }
 
   /** Whether it is still there, itself or in the counters of an ancestor. */

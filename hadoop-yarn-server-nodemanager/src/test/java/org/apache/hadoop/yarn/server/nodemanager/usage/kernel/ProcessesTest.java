@@ -112,6 +112,21 @@ public class ProcessesTest {
   }
 
   @Test
+  public void aChildThatDiesWithItsParentStillCounts() {
+    SampleKernel.Process root = sample.process(ROOT, 50, ROOT);
+    List<SampleKernel.Process> group =
+        List.of(sample.process(101, ROOT, ROOT), sample.process(102, 101, ROOT).ticks(900, 0));
+    ProcessFamily family = new ProcessFamily(sample.kernel(), ROOT);
+    family.update(sample.table());
+    group.forEach(SampleKernel.Process::exit);
+    family.update(sample.table());
+    family.update(sample.table());
+    root.ticks(5, 0);
+    family.update(sample.table());
+    assertEquals(905, ticksOf(family));
+  }
+
+  @Test
   public void anotherUsersDiskFiguresAreUnavailableAndAVforkedChildHasNoMemory() {
     sample.process(ROOT, 50, ROOT).megabytes(500).set(23, 1L << 32);
     sample.process(101, ROOT, ROOT).megabytes(500).set(23, 1L << 32);

@@ -23,7 +23,6 @@ import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo;
 import org.apache.hadoop.yarn.server.usage.Consumption;
-import org.apache.hadoop.yarn.server.usage.Figure;
 import org.apache.hadoop.yarn.server.usage.Traffic;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -81,12 +80,16 @@ public final class ConsumptionBook implements LatestConsumption {
    */
   public Consumption awaitLast(NodeId node, ContainerId id, Payer payer) {
     ContainerRecord record = ended.getIfPresent(id);
-    if (record == null) {
+    if (record == null || !record.node().equals(node)) {
       record = open(node(node), id, Consumption.NONE);
       record.expectFor(payer, clock.getAsLong());
     }
-    Consumption figures = record.latest().with(Figure.MEMORY_MB, Consumption.UNAVAILABLE);
-    return figures.equals(Consumption.NONE) ? null : figures;
+    return record.last();
+  }
+
+  /** What a node has said of a container that has ended; null if nothing. */
+  public Consumption lastOf(NodeId node, ContainerId id) {
+    return find(node, id).map(ContainerRecord::last).orElse(null);
   }
 
   /**
@@ -212,7 +215,9 @@ public final class ConsumptionBook implements LatestConsumption {
   private void retire(NodeRecord node, ContainerRecord record) {
     record.complete();
     record.settle(this::application);
-    if (!record.latest().equals(Consumption.NONE)) {
+    if (record.payer() == null) {
+      drop(node, record.id(), "the scheduler has not recovered it");
+    } else if (!record.latest().equals(Consumption.NONE)) {
       ended.put(record.id(), record);
     }
     node.containers().remove(record.id());

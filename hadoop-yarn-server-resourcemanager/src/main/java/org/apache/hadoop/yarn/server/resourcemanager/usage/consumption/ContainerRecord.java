@@ -86,6 +86,12 @@ public final class ContainerRecord {
     return Double.isNaN(busy) || !isRunning() ? OptionalDouble.empty() : OptionalDouble.of(busy);
   }
 
+  /** Its figures as those of a container that has ended; null if it has none. */
+  Consumption last() {
+    Consumption figures = latest.with(Figure.MEMORY_MB, Consumption.UNAVAILABLE);
+    return figures.equals(Consumption.NONE) ? null : figures;
+  }
+
   long heardAt() {
     return heardAt;
   }

@@ -16,6 +16,9 @@ import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableMap;
 import org.apache.hadoop.thirdparty.com.google.common.escape.Escaper;
 import org.apache.hadoop.thirdparty.com.google.common.hash.Hashing;
 import org.apache.hadoop.thirdparty.com.google.common.net.PercentEscaper;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.QueueMetric;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.QueueMetricList;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.Unit;
 
 /** Ganglia's names and units for metrics2's records and metrics. */
 final class GangliaNames {

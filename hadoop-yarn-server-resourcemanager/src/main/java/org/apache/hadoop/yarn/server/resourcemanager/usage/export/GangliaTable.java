@@ -22,13 +22,10 @@ import org.apache.hadoop.util.Time;
 final class GangliaTable {
   /** Longer than gmetad's polling interval, or it would miss short bursts altogether. */
   private static final Duration RATE_SPAN = Duration.ofMinutes(1);
-  /** A deleted queue is sent this often more, so that gmond ends with its final values. */
-  private static final int LAST_ROUNDS = 3;
   private static final int MISSED_ROUNDS_UNTIL_STALE = 6;
 
   private final GangliaSettings settings;
   private final Map<String, Map<String, Entry>> groups = new HashMap<>();
-  private final Map<String, Long> roundsDeleted = new HashMap<>();
   private final Set<GangliaSeries> series = ConcurrentHashMap.newKeySet();
   /** Monotonic milliseconds of the last rounds, as a ring. */
   private final long[] roundTimes;
@@ -52,11 +49,6 @@ final class GangliaTable {
       return;
     }
     String group = GangliaNames.group(record);
-    if (GangliaNames.tag(record, BeanUsage.DELETED.name()) == null) {
-      roundsDeleted.remove(group);
-    } else if (roundsDeleted.merge(group, 1L, Long::sum) > LAST_ROUNDS) {
-      return;
-    }
     Map<String, Entry> entries = groups.computeIfAbsent(group, unused -> new HashMap<>());
     for (AbstractMetric metric : record.metrics()) {
       entries.computeIfAbsent(metric.name(), unused -> new Entry(group, record, metric))

@@ -14,6 +14,10 @@ import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 
 import org.apache.hadoop.thirdparty.com.google.common.base.CaseFormat;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.CustomResources;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.QueueMetric;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.QueueMetricList;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.WorkMeasure;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.export.Scrape.QueueRow;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Breakdown;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.DelaySummary;
@@ -93,8 +97,7 @@ final class LedgerFamilies {
   private void byUser(WorkMeasure measure) {
     all.add(Family.plain(PREFIX + measure.series("user_preempted"), "queue, user",
         measure.help(QueueMetricList.PREEMPTED), (scrape, out) ->
-            out.samples(scrape.users(), row -> row.totals().stream().mapToDouble(totals ->
-                measure.unit().inBaseUnit(measure.of(totals.lost(Outcome.PREEMPTED)))).sum())));
+            out.samples(scrape.users(), row -> measure.unit().inBaseUnit(measure.of(row.lost())))));
   }
 
   private void customResources() {

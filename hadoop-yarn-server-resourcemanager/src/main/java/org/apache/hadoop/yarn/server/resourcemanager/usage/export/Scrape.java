@@ -6,14 +6,18 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.Leaf;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.BeanUsage;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Breakdown;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Guarantee;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Outcome;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Scope;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Totals;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Work;
 
 /**
  * The rows of one Prometheus page. Only leaves have rows, so that a sum counts nothing twice. The
@@ -41,27 +45,42 @@ final class Scrape {
     return scrape;
   }
 
-  /** The oldest pairs of queue and user get rows, so that a row never changes its meaning. */
+  /**
+   * The first pairs of queue and user get rows. A user stays in the row that they began in, and
+   * leaves their losses there, so that no counter falls or jumps.
+   */
   void addUsers() {
     List<BeanUsage> beans = new ArrayList<>();
+    Map<String, UserRow> overflow = new HashMap<>();
+    Function<String, UserRow> overflowOf = queue -> overflow.computeIfAbsent(queue,
+        unused -> new UserRow(TextFormat.labels("queue", queue, "overflow", "true")));
     for (QueueRow queue : queues) {
-      queue.metrics().getUsage().dependents().stream().filter(bean -> bean.scope().user() != null)
-          .forEach(beans::add);
+      BeanUsage own = queue.metrics().getUsage();
+      synchronized (state.ledger()) {
+        if (own.queue().lostByFormerOverflow().containers() > 0) {
+          overflowOf.apply(queue.leaf.path()).lost = own.queue().lostByFormerOverflow();
+        }
+        if (own.users() != null) {
+          own.users().values().forEach(user -> beans.add(user.getUsage()));
+        }
+      }
     }
     beans.sort((a, b) -> Long.signum(a.createdAtNanos() - b.createdAtNanos()));
-    Map<String, UserRow> overflow = new HashMap<>();
+    long free = state.settings().maxPrometheusUsers()
+        - beans.stream().filter(bean -> bean.series() == BeanUsage.Series.OWN).count();
     for (BeanUsage bean : beans) {
+      if (bean.series() == BeanUsage.Series.UNDECIDED) {
+        bean.setSeries(free-- > 0 ? BeanUsage.Series.OWN : BeanUsage.Series.OVERFLOW);
+      }
       Scope scope = bean.scope();
       UserRow row;
-      if (users.size() < state.settings().maxPrometheusUsers()) {
+      if (bean.series() == BeanUsage.Series.OWN) {
         row = new UserRow(TextFormat.labels("queue", scope.queue(), "user", scope.user()));
         users.add(row);
       } else {
-        row = overflow.computeIfAbsent(scope.queue(),
-            queue -> new UserRow(TextFormat.labels("queue", queue, "overflow", "true")));
+        row = overflowOf.apply(scope.queue());
       }
-      Totals totals = state.ledger().readCumulative(scope);
-      row.totals.add(totals == null ? Totals.EMPTY : totals);
+      row.lost = row.lost.plus(bean.totals().lost(Outcome.PREEMPTED));
       row.beans.add(bean.metrics());
     }
     users.addAll(overflow.values());
@@ -99,9 +118,9 @@ final class Scrape {
       return;
     }
     partitions.add(new PartitionRow(labels, leaf.metrics(), leaf.guarantees().get(""), totals));
-    for (BeanUsage bean : leaf.metrics().getUsage().dependents()) {
+    for (BeanUsage bean : leaf.metrics().getUsage().queue().partitions()) {
       String partition = bean.scope().partition();
-      if (partition != null && !partition.isEmpty()) {
+      if (!partition.isEmpty()) {
         Guarantee guarantee = leaf.guarantees().get(partition);
         if (guarantee != null || bean.metrics().getAggregateAllocatedContainers() > 0
             || bean.metrics().getPendingContainers() > 0) {
@@ -171,7 +190,7 @@ final class Scrape {
   /** One user of a queue, or all of its users past the cap. */
   static final class UserRow extends TextFormat.Row {
     private final List<QueueMetrics> beans = new ArrayList<>(1);
-    private final List<Totals> totals = new ArrayList<>(1);
+    private Work lost = new Work();
 
     UserRow(byte[] labels) {
       super(labels);
@@ -181,8 +200,8 @@ final class Scrape {
       return beans;
     }
 
-    List<Totals> totals() {
-      return totals;
+    Work lost() {
+      return lost;
     }
   }
 }

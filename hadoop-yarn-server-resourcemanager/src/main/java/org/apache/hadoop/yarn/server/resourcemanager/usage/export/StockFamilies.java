@@ -6,11 +6,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
-import org.apache.hadoop.metrics2.lib.MutableGaugeLong;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FSQueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.Count;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.CustomResources;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.Holding;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.Unit;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.export.Scrape.PartitionRow;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Work;
 
 /** Declares the Prometheus metrics whose values are the scheduler's own. */
 final class StockFamilies {
@@ -37,28 +41,28 @@ final class StockFamilies {
         Unit.MB, row -> row.guarantee().memoryMb());
     everyLeaf("guaranteed_vcores", "The vcores of that share", Unit.VCORES,
         row -> row.guarantee().vcores());
-    everyLeaf("allocated_memory_bytes", "Memory that containers hold", Unit.MB,
+    everyLeaf("allocated_memory_bytes", Count.ALLOCATED_MB.help(), Unit.MB,
         row -> row.metrics().getAllocatedMB());
-    partition("allocated_vcores", "Vcores that containers hold", Unit.VCORES,
+    partition("allocated_vcores", Count.ALLOCATED_VCORES.help(), Unit.VCORES,
         QueueMetrics::getAllocatedVirtualCores);
-    partition("allocated_containers", "Live guaranteed containers", Unit.CONTAINERS,
+    partition("allocated_containers", Count.ALLOCATED_CONTAINERS.help(), Unit.CONTAINERS,
         QueueMetrics::getAllocatedContainers);
-    partition("allocations_total", "Guaranteed containers given so far", Unit.CONTAINERS,
+    partition("allocations_total", Count.ALLOCATIONS.help(), Unit.CONTAINERS,
         QueueMetrics::getAggregateAllocatedContainers);
-    partition("pending_memory_bytes", "Memory that is asked for", Unit.MB,
+    partition("pending_memory_bytes", Count.PENDING_MB.help(), Unit.MB,
         QueueMetrics::getPendingMB);
-    partition("pending_vcores", "Vcores that are asked for", Unit.VCORES,
+    partition("pending_vcores", Count.PENDING_VCORES.help(), Unit.VCORES,
         QueueMetrics::getPendingVirtualCores);
-    partition("pending_containers", "Containers that are asked for", Unit.CONTAINERS,
+    partition("pending_containers", Count.PENDING_CONTAINERS.help(), Unit.CONTAINERS,
         QueueMetrics::getPendingContainers);
-    partition("reserved_memory_bytes", "Memory set aside for containers that do not fit yet",
+    partition("reserved_memory_bytes", Count.RESERVED_MB.help(),
         Unit.MB, QueueMetrics::getReservedMB);
-    partition("reserved_vcores", "Vcores set aside for containers that do not fit yet", Unit.VCORES,
+    partition("reserved_vcores", Count.RESERVED_VCORES.help(), Unit.VCORES,
         QueueMetrics::getReservedVirtualCores);
-    partition("reserved_containers", "Containers that have a reservation", Unit.CONTAINERS,
+    partition("reserved_containers", Count.RESERVED_CONTAINERS.help(), Unit.CONTAINERS,
         QueueMetrics::getReservedContainers);
-    custom("allocated_resource", "Custom resources that containers hold", "AllocatedResource.");
-    custom("pending_resource", "Custom resources that are asked for", "PendingResource.");
+    custom("allocated_resource", "Custom resources that containers hold", Holding.ALLOCATED);
+    custom("pending_resource", "Custom resources that are asked for", Holding.PENDING);
     scheduler("max_memory_bytes", "The most that the queue may hold in the default partition",
         CSQueueMetrics::getMaxCapacityMB, FSQueueMetrics::getMaxShareMB);
     scheduler("master_memory_bytes", "Memory that application masters hold",
@@ -70,15 +74,15 @@ final class StockFamilies {
   }
 
   private void applications() {
-    queue("running_applications", "Applications that have had a container",
+    queue("running_applications", Count.RUNNING.help(),
         QueueMetrics::getAppsRunning);
-    queue("pending_applications", "Applications that have had no container yet",
+    queue("pending_applications", Count.PENDING.help(),
         QueueMetrics::getAppsPending);
-    queue("submitted_applications_total", "Applications submitted", QueueMetrics::getAppsSubmitted);
-    queue("completed_applications_total", "Applications that finished",
+    queue("submitted_applications_total", Count.SUBMITTED.help(), QueueMetrics::getAppsSubmitted);
+    queue("completed_applications_total", Count.COMPLETED.help(),
         QueueMetrics::getAppsCompleted);
-    queue("failed_applications_total", "Applications that failed", QueueMetrics::getAppsFailed);
-    queue("killed_applications_total", "Applications that were killed",
+    queue("failed_applications_total", Count.FAILED.help(), QueueMetrics::getAppsFailed);
+    queue("killed_applications_total", Count.KILLED.help(),
         QueueMetrics::getAppsKilled);
   }
 
@@ -104,15 +108,15 @@ final class StockFamilies {
             row.isIdle() ? Double.NaN : unit.inBaseUnit(value.applyAsLong(row.metrics())))));
   }
 
-  private void custom(String name, String help, String attributePrefix) {
+  private void custom(String name, String help, Holding holding) {
     all.add(Family.plain(PREFIX + name, BY_PARTITION + ", resource", help, (scrape, out) -> {
-      for (String resource : CustomResources.names()) {
-        byte[] label = TextFormat.labels("resource", resource);
-        String attribute = attributePrefix + resource;
+      List<String> names = CustomResources.names();
+      for (int i = 0; i < names.size(); i++) {
+        byte[] label = TextFormat.labels("resource", names.get(i));
         for (PartitionRow row : scrape.partitions()) {
-          MutableGaugeLong gauge = row.isIdle() ? null : row.metrics().getUsage().gauge(attribute);
-          if (gauge != null) {
-            out.sample(TextFormat.NONE, row.labels(), label, (double) gauge.value());
+          if (!row.isIdle()) {
+            out.sample(TextFormat.NONE, row.labels(), label,
+                (double) row.metrics().getUsage().amount(holding, Work.FIRST_CUSTOM + i));
           }
         }
       }

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageSettings;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.export.CustomResources;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.CustomResources;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Figures;
 import org.apache.hadoop.yarn.server.usage.SettingReader;
 

@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
-import org.apache.hadoop.yarn.server.resourcemanager.usage.export.CustomResources;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.CustomResources;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Figures;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Journal;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;

@@ -2,17 +2,13 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** An application attempt: its queue, what it waits for, and its wait for a first container. */
 public final class AttemptEntry {
   private final Ledger ledger;
   private final AttemptInfo info;
   private final Requests requests = new Requests();
-  /** By partition, resolved once for each queue that the attempt is in. */
-  private final Map<String, List<Account>> accounts = new HashMap<>(2);
   private volatile QueueNode queue;
   private Cell lastCell;
   private volatile boolean stopped;
@@ -54,7 +50,6 @@ public final class AttemptEntry {
       queue.markUsed();
       requests.bookAll(queue, 1, now);
       lastCell = null;
-      accounts.clear();
       if (!requests.isEmpty()) {
         queue.waiting().add(this);
       }
@@ -162,12 +157,7 @@ public final class AttemptEntry {
   }
 
   List<Account> accounts(String partition) {
-    List<Account> found = accounts.get(partition);
-    if (found == null) {
-      found = queue.accountsFor(info.accountedUser(), partition);
-      accounts.put(partition, found);
-    }
-    return found;
+    return queue.accountsFor(info.accountedUser(), partition);
   }
 
   Cell cell(String partition) {
@@ -184,7 +174,7 @@ public final class AttemptEntry {
     if (awaitsFirstContainer) {
       cell.firstContainerWaits().add(waitedMs);
       for (Account account : accounts(served.request().partition())) {
-        account.firstContainerDelay().add(now, waitedMs);
+        account.addFirstContainerDelay(now, waitedMs, ledger.windowMs());
       }
     }
     if (served.isTimed()) {

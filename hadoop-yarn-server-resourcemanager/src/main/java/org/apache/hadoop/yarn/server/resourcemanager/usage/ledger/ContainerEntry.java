@@ -164,7 +164,7 @@ public final class ContainerEntry {
       countWorkUntilNow();
       boolean masterPreempted = outcome == Outcome.PREEMPTED && role == Role.MASTER;
       for (Account account : owner.accounts(partition)) {
-        account.lost().computeIfAbsent(outcome, unused -> new Work()).addContainer(size, work);
+        account.lost(outcome).addContainer(size, work);
         if (masterPreempted) {
           account.addMasterPreempted();
         }

@@ -10,6 +10,9 @@ import org.apache.hadoop.thirdparty.com.google.common.primitives.Longs;
  * children. A sample therefore stays for 95% to 100% of the window.
  */
 final class Delays {
+  /** Never add to it. */
+  static final Delays NONE = new Delays(1);
+
   private static final int SLICES = 20;
   private static final long[] BOUNDS_MS = Longs.toArray(DelaySummary.BOUNDS_MS);
   private static final Histogram NO_SAMPLES = new Histogram();

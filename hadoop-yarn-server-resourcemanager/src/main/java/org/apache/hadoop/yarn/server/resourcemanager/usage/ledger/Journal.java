@@ -33,11 +33,6 @@ public final class Journal {
 
   /** Queues that are not named are promised nothing. */
   public void setGuarantees(Map<String, Map<String, Guarantee>> byQueueAndPartition) {
-    for (String path : byQueueAndPartition.keySet()) {
-      synchronized (ledger) {
-        ledger.queue(path);
-      }
-    }
     forEachQueue((queue, now) -> queue.promise(
         byQueueAndPartition.getOrDefault(queue.path(), Collections.emptyMap()), now));
   }

@@ -2,35 +2,67 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
 
 /**
- * The root of the books. An event is written to its queue and each ancestor, so it costs the depth
- * of the queue tree, whatever the number of containers. Reading changes nothing.
+ * The root of the books of one queue tree. An event is written to its queue and each ancestor, or
+ * to a {@link Tally} on its way there. Reading changes no figure.
  */
 public final class Ledger {
-  private final LongSupplier clock;
-  private final long windowMs;
+  /** So that a reader holds the lock for some microseconds at a time. */
+  private static final int SETTLED_AT_ONCE = 32;
+
   private final Map<String, QueueNode> queues = new HashMap<>();
   private final Journal journal = new Journal(this);
-  private int pairsLeft;
+  private final Deque<Tally> unsettled = new ArrayDeque<>();
+  private volatile int unsettledCount;
+  private volatile LongSupplier clock;
+  private long windowMs;
+  private int maxPairs;
+  private int pairs;
+
+  /** Opens empty books; see {@link #configure}. */
+  public Ledger(LongSupplier clock, long windowMs, int maxPairs) {
+    configure(clock, windowMs, maxPairs);
+  }
 
   /**
-   * Opens empty books.
+   * For books that a scheduler opened before the settings were known. Call it before any event.
    *
-   * @param clock monotonic milliseconds
-   * @param windowMs how far back averages, maxima and percentiles look
-   * @param maxPairs how many pairs of victim and beneficiary to tell apart
+   * @param newClock monotonic milliseconds
+   * @param newWindowMs how far back averages, maxima and percentiles look
+   * @param newMaxPairs how many pairs of victim and beneficiary to tell apart
    */
-  public Ledger(LongSupplier clock, long windowMs, int maxPairs) {
-    this.clock = clock;
-    this.windowMs = windowMs;
-    pairsLeft = maxPairs;
+  public synchronized void configure(LongSupplier newClock, long newWindowMs, int newMaxPairs) {
+    clock = newClock;
+    windowMs = newWindowMs;
+    maxPairs = newMaxPairs;
+  }
+
+  /** That queue, which is added below the parent if it is new. The root has a null parent. */
+  public synchronized QueueNode queue(String path, QueueNode parent) {
+    return queues.computeIfAbsent(path, unused -> new QueueNode(this, path, parent));
+  }
+
+  /**
+   * Forgets a deleted queue. Its ancestors keep its figures.
+   *
+   * @return false if it cannot go yet, because it has children or rows for history
+   */
+  public synchronized boolean remove(QueueNode queue) {
+    if (!queue.detach()) {
+      return false;
+    }
+    pairs -= queue.beneficiaries().size();
+    queues.remove(queue.path(), queue);
+    return true;
   }
 
   /** Starts following an attempt. The caller keeps the entry; the ledger only while it waits. */
@@ -42,11 +74,25 @@ public final class Ledger {
   public synchronized void addFirstContainerDelay(Scope scope, long delayMs) {
     queue(scope.queue()).markUsed();
     for (Account account : queue(scope.queue()).accountsFor(scope.user(), scope.partition())) {
-      account.firstContainerDelay().add(now(), delayMs);
+      account.addFirstContainerDelay(now(), delayMs, windowMs);
     }
   }
 
-  /** The scope's figures as of now, or null if it has had no application. */
+  /**
+   * Brings the counts of every account up to the time of this call. Without news it takes no lock.
+   */
+  public void settle() {
+    for (int left = unsettledCount; left > 0; left -= SETTLED_AT_ONCE) {
+      synchronized (this) {
+        for (int i = 0; i < SETTLED_AT_ONCE && !unsettled.isEmpty(); i++) {
+          unsettled.remove().settle();
+        }
+        unsettledCount = unsettled.size();
+      }
+    }
+  }
+
+  /** The scope's figures as of now, or null if it has none. */
   public synchronized Totals read(Scope scope) {
     return totals(scope, Delays::summary);
   }
@@ -56,10 +102,10 @@ public final class Ledger {
     return totals(scope, (delays, now) -> delays.cumulative());
   }
 
-  /** A copy of what is kept for a leaf alone, or null if it has had no application. */
+  /** A copy of what is kept for a leaf alone. */
   public synchronized Breakdown readBreakdown(String queuePath) {
     QueueNode queue = queues.get(queuePath);
-    return queue == null ? null : queue.breakdown().copy();
+    return queue == null ? new Breakdown() : queue.breakdown().copy();
   }
 
   /** Every attempt that waits for a container, longest wait first. */
@@ -82,14 +128,19 @@ public final class Ledger {
     return clock.getAsLong();
   }
 
+  long windowMs() {
+    return windowMs;
+  }
+
+  void awaitSettling(Tally tally) {
+    unsettled.add(tally);
+    unsettledCount = unsettled.size();
+  }
+
   QueueNode queue(String path) {
     QueueNode queue = queues.get(path);
-    if (queue == null) {
-      int dot = path.lastIndexOf('.');
-      queue = new QueueNode(path, dot < 0 ? null : queue(path.substring(0, dot)), windowMs);
-      queues.put(path, queue);
-    }
-    return queue;
+    int dot = path.lastIndexOf('.');
+    return queue != null ? queue : queue(path, dot < 0 ? null : queue(path.substring(0, dot)));
   }
 
   /** The reason as it is booked for that victim: a new pair past the cap goes under "other". */
@@ -97,10 +148,10 @@ public final class Ledger {
     if (reason.beneficiary() == null || victim.beneficiaries().contains(reason.beneficiary())) {
       return reason;
     }
-    if (pairsLeft == 0) {
+    if (pairs >= maxPairs) {
       return reason.withOtherBeneficiary();
     }
-    pairsLeft--;
+    pairs++;
     victim.beneficiaries().add(reason.beneficiary());
     return reason;
   }
@@ -112,10 +163,7 @@ public final class Ledger {
   private Totals totals(Scope scope, Totals.Summariser summariser) {
     QueueNode queue = queues.get(scope.queue());
     Account account = queue == null ? null : queue.find(scope.user(), scope.partition());
-    if (account == null) {
-      return null;
-    }
-    long now = now();
-    return new Totals(account, summariser, now, scope.isWholeQueue() ? queue : null);
+    return account == null ? null
+        : new Totals(account, summariser, now(), scope.isWholeQueue() ? queue : null);
   }
 }

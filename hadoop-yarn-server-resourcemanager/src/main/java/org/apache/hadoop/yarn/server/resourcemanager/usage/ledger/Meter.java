@@ -43,6 +43,10 @@ final class Meter {
         ? plus(slots[2 * resource + 1], slots[2 * resource], now - since) : 0;
   }
 
+  boolean isBlank() {
+    return Arrays.stream(slots).allMatch(slot -> slot == 0);
+  }
+
   void cut(long now) {
     since = now;
     for (int i = 1; i < slots.length; i += 2) {

@@ -3,6 +3,8 @@
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -10,12 +12,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** A queue's accounts: the whole, and one for each user, partition and pair that it has seen. */
-final class QueueNode {
+/**
+ * A queue's accounts: the whole, and one for each user, partition and pair that it has seen. The
+ * caller holds the ledger's lock.
+ */
+public final class QueueNode {
+  private final Ledger ledger;
   private final String path;
   private final QueueNode parent;
-  private final List<QueueNode> children = new ArrayList<>(0);
-  private final long windowMs;
+  private final Set<QueueNode> children = new HashSet<>(2);
   private final Account whole;
   /** By user and then partition; a null key stands for all of them. */
   private final Map<String, Map<String, Account>> accounts = new HashMap<>(2);
@@ -24,19 +29,45 @@ final class QueueNode {
   private final Breakdown breakdown = new Breakdown();
   /** By partition. */
   private final Map<String, Share> shares = new HashMap<>(2);
+  /** Of this very queue, and of deleted queues below it. So is the next. */
   private final ResourceTime allocatedBeforeCut = new ResourceTime();
-  /** What this very queue's containers have reported; null before the first report. */
+  /** Null before the first report. */
   private Used consumed;
   private boolean used;
 
-  QueueNode(String path, QueueNode parent, long windowMs) {
+  QueueNode(Ledger ledger, String path, QueueNode parent) {
+    this.ledger = ledger;
     this.path = path;
     this.parent = parent;
-    this.windowMs = windowMs;
     whole = account(null, null);
     if (parent != null) {
       parent.children.add(this);
     }
+  }
+
+  /** A null user or partition stands for all of them. */
+  public Account account(String user, String partition) {
+    return accounts.computeIfAbsent(user, key -> new HashMap<>(2))
+        .computeIfAbsent(partition, key -> new Account());
+  }
+
+  /**
+   * A tally for this queue and each ancestor.
+   *
+   * @param user whose accounts get it too; may be null
+   * @param partitions whose accounts get it; null stands for the account of the whole queue
+   */
+  public Tally tally(String user, List<String> partitions) {
+    QueueNode root = this;
+    while (root.parent != null) {
+      root = root.parent;
+    }
+    return new Tally(ledger, root.whole, accountsIn(user, partitions));
+  }
+
+  /** Tallies that were made before this still have the user's old accounts. */
+  public void forget(String user) {
+    accounts.remove(user);
   }
 
   String path() {
@@ -106,12 +137,20 @@ final class QueueNode {
     shares.values().forEach(share -> share.cut(now));
   }
 
-  private void addAllocatedSinceCut(ResourceTime sum, long now) {
-    for (Share share : shares.values()) {
-      for (int i = 0; i < share.allocated().resources(); i++) {
-        sum.addThousandths(i, share.allocated().millis(i, now));
-      }
+  /**
+   * Leaves its sums to its parent, unless it still has children or rows. Returns whether it did.
+   */
+  boolean detach() {
+    if (parent == null || !children.isEmpty()
+        || !shares.values().stream().allMatch(Share::isBlank)) {
+      return false;
     }
+    parent.allocatedBeforeCut.add(allocatedBeforeCut);
+    if (consumed != null) {
+      parent.use(consumed);
+    }
+    parent.children.remove(this);
+    return true;
   }
 
   /** When the oldest request here or below was made, or {@code now} if there is none. */
@@ -129,39 +168,43 @@ final class QueueNode {
   /** Comes with every container, so it skips users and partitions, which do not show it. */
   void addContainerDelay(long now, long delayMs) {
     for (QueueNode queue = this; queue != null; queue = queue.parent) {
-      queue.whole.containerDelay().add(now, delayMs);
+      queue.whole.addContainerDelay(now, delayMs, ledger.windowMs());
     }
   }
 
+  /** Null if there is nothing in it but counts. */
   Account find(String user, String partition) {
     if (user == null && partition == null) {
       return used ? whole : null;
     }
-    Map<String, Account> byPartition = accounts.get(user);
-    return byPartition == null ? null : byPartition.get(partition);
+    Account account = accounts.getOrDefault(user, Collections.emptyMap()).get(partition);
+    return account != null && account.hasEvents() ? account : null;
   }
 
   /** Every account that an event of that user in that partition belongs to, ancestors' too. */
   List<Account> accountsFor(String user, String partition) {
+    return accountsIn(user,
+        partition == null ? Collections.singletonList(null) : Arrays.asList(null, partition));
+  }
+
+  private List<Account> accountsIn(String user, List<String> partitions) {
     List<Account> result = new ArrayList<>();
     for (QueueNode queue = this; queue != null; queue = queue.parent) {
-      queue.collect(null, partition, result);
-      if (user != null) {
-        queue.collect(user, partition, result);
+      for (String partition : partitions) {
+        result.add(queue.account(null, partition));
+        if (user != null) {
+          result.add(queue.account(user, partition));
+        }
       }
     }
     return result;
   }
 
-  private void collect(String user, String partition, List<Account> result) {
-    result.add(account(user, null));
-    if (partition != null) {
-      result.add(account(user, partition));
+  private void addAllocatedSinceCut(ResourceTime sum, long now) {
+    for (Share share : shares.values()) {
+      for (int i = 0; i < share.allocated().resources(); i++) {
+        sum.addThousandths(i, share.allocated().millis(i, now));
+      }
     }
-  }
-
-  private Account account(String user, String partition) {
-    return accounts.computeIfAbsent(user, key -> new HashMap<>(2))
-        .computeIfAbsent(partition, key -> new Account(windowMs));
   }
 }

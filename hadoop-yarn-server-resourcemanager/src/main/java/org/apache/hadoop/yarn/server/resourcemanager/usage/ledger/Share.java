@@ -77,6 +77,11 @@ final class Share {
     cells.values().forEach(cell -> cell.report(rows, customNames, now));
   }
 
+  /** Whether it would add no row. */
+  boolean isBlank() {
+    return cells.isEmpty() && peakMemory == 0 && pending.isBlank() && guaranteed.isBlank();
+  }
+
   /** Starts the next interval, and forgets users who hold nothing. */
   void cut(long now) {
     cells.values().removeIf(cell -> cell.cut(now));

@@ -9,7 +9,7 @@ import java.util.Map;
 public final class Totals {
   /** The figures of a scope that has had no application. */
   public static final Totals EMPTY =
-      new Totals(new Account(1), Delays::summary, 0, null);
+      new Totals(new Account(), Delays::summary, 0, null);
 
   private static final Work NO_WORK = new Work();
 

@@ -34,6 +34,7 @@ public enum Use {
   }
 
   /** Its column in {@link Figures}. */
+  @SuppressWarnings("EnumOrdinal") // the order is that of the files
   public int column() {
     return Figures.FIRST_USE + ordinal();
   }

@@ -39,12 +39,22 @@ public final class Work {
     time.add(lifetime);
   }
 
+  public Work plus(Work other) {
+    Work sum = copy();
+    sum.add(other);
+    return sum;
+  }
+
   Work copy() {
     Work copy = new Work();
-    copy.containers = containers;
-    copy.addAmounts(amounts);
-    copy.time.add(time);
+    copy.add(this);
     return copy;
+  }
+
+  private void add(Work other) {
+    containers += other.containers;
+    addAmounts(other.amounts);
+    time.add(other.time);
   }
 
   private void addAmounts(long[] more) {

@@ -13,7 +13,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.PreemptionLog;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.export.CustomResources;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.CustomResources;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ask;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Cause;

@@ -12,7 +12,7 @@ import java.util.function.Function;
 
 import org.apache.hadoop.thirdparty.com.google.common.base.CaseFormat;
 import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableMap;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.export.CustomResources;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.CustomResources;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Prices;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Query;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Query.Dimension;

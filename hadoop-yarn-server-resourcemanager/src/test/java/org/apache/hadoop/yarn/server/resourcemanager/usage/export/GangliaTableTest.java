@@ -93,15 +93,6 @@ public class GangliaTableTest {
   }
 
   @Test
-  public void deletedQueueSendsItsFinalValuesAndThenNoMore() {
-    MetricsRecord deleted = record(7, 0, "Queue", "a", "Deleted", "true");
-    assertEquals(Map.of("yarn.QueueMetrics.Queue=a." + COUNTER, 7.0), round(table, deleted));
-    round(table, deleted);
-    round(table, deleted);
-    assertEquals(Map.of(), round(table, deleted));
-  }
-
-  @Test
   public void anyNamesStaySafeAndDistinct() {
     Random random = new Random(1);
     List<String> pieces = List.of("a", "A", ".", "&", "%", "26", "%26", "_", " ", "/", "\"", "<",

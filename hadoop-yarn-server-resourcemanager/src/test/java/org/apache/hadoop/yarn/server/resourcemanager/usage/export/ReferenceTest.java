@@ -14,6 +14,9 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 import org.apache.hadoop.metrics2.MetricsInfo;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.QueueMetric;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.QueueMetricList;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.Unit;
 import org.junit.Test;
 
 /** Generates docs/reference.md from the declarations; -Dreference.write saves it. */
@@ -54,8 +57,6 @@ public class ReferenceTest {
         Unit.RESOURCE_SECONDS.label(), "all", QueueMetricList.PREEMPTED_CUSTOM));
     page.append(row(QueueMetricList.ALLOCATED_SECONDS_PREFIX + "<resource>", "counter",
         Unit.RESOURCE_SECONDS.label(), "queue", QueueMetricList.ALLOCATED_CUSTOM));
-    page.append(
-        row("tag." + BeanUsage.DELETED.name(), "tag", "", "all", BeanUsage.DELETED.description()));
     page.append(row(HealthBean.HOOK_ERRORS.name(), "counter", "faults", "`name=QueueUsage`",
         HealthBean.HOOK_ERRORS.description()));
     page.append(row(HealthBean.REPORTS_DROPPED.name(), "counter", "reports", "`name=QueueUsage`",

@@ -1,11 +1,11 @@
 /* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
 
-package org.apache.hadoop.yarn.server.resourcemanager.usage.export;
+package org.apache.hadoop.yarn.server.resourcemanager.usage.beans;
 
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Work;
 
 /** The three measures of lost work, which every outcome and every breakdown has. */
-enum WorkMeasure {
+public enum WorkMeasure {
   CONTAINERS("Containers", "containers_total", Unit.CONTAINERS, "Containers %s"),
   MEMORY("MemoryMBSeconds", "memory_byte_seconds_total", Unit.MB_SECONDS,
       "Memory of containers %s, integrated over their lives"),
@@ -24,23 +24,23 @@ enum WorkMeasure {
     this.help = help;
   }
 
-  String attribute(String participle) {
+  public String attribute(String participle) {
     return "Aggregate" + attribute + participle;
   }
 
-  String series(String prefix) {
+  public String series(String prefix) {
     return prefix + "_" + series;
   }
 
-  Unit unit() {
+  public Unit unit() {
     return unit;
   }
 
-  String help(String whichContainers) {
+  public String help(String whichContainers) {
     return help.replace("%s", whichContainers);
   }
 
-  Number of(Work work) {
+  public Number of(Work work) {
     if (this == CONTAINERS) {
       return work.containers();
     }

@@ -1,6 +1,6 @@
 /* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
 
-package org.apache.hadoop.yarn.server.resourcemanager.usage.export;
+package org.apache.hadoop.yarn.server.resourcemanager.usage.beans;
 
 import static org.apache.hadoop.metrics2.MetricType.COUNTER;
 import static org.apache.hadoop.metrics2.MetricType.GAUGE;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.Function;
 
 import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableList;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.export.QueueMetric.Home;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.QueueMetric.Home;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.DelaySummary;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Outcome;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Totals;
@@ -18,16 +18,16 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Use;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Work;
 
 /** The one declaration of the ledger's figures: JMX, Ganglia, Prometheus and the docs follow it. */
-final class QueueMetricList {
+public final class QueueMetricList {
   /** Followed by a custom resource's name. */
-  static final String PREEMPTED_SECONDS_PREFIX = "AggregatePreemptedSeconds.";
-  static final String ALLOCATED_SECONDS_PREFIX = "AggregateAllocatedSeconds.";
-  static final String ALLOCATED_CUSTOM =
+  public static final String PREEMPTED_SECONDS_PREFIX = "AggregatePreemptedSeconds.";
+  public static final String ALLOCATED_SECONDS_PREFIX = "AggregateAllocatedSeconds.";
+  public static final String ALLOCATED_CUSTOM =
       "Custom resources of containers that have run or still run, integrated over their lives";
-  static final String PREEMPTED = "that the ResourceManager preempted";
-  static final String PREEMPTED_CUSTOM =
+  public static final String PREEMPTED = "that the ResourceManager preempted";
+  public static final String PREEMPTED_CUSTOM =
       "Custom resources of preempted containers, integrated over their lives";
-  static final List<QueueMetric> ALL = new QueueMetricList().declare();
+  public static final List<QueueMetric> ALL = new QueueMetricList().declare();
 
   private final ImmutableList.Builder<QueueMetric> all = ImmutableList.builder();
 

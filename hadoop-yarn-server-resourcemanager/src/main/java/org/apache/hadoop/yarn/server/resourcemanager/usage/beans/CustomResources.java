@@ -1,6 +1,6 @@
 /* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
 
-package org.apache.hadoop.yarn.server.resourcemanager.usage.export;
+package org.apache.hadoop.yarn.server.resourcemanager.usage.beans;
 
 import java.util.Arrays;
 import java.util.List;

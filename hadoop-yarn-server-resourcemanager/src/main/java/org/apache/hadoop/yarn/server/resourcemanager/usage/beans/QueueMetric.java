@@ -1,6 +1,6 @@
 /* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
 
-package org.apache.hadoop.yarn.server.resourcemanager.usage.export;
+package org.apache.hadoop.yarn.server.resourcemanager.usage.beans;
 
 import java.util.function.Function;
 
@@ -13,10 +13,10 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Totals;
  * One figure of the ledger, under its names in JMX and in Prometheus. {@link QueueMetricList}
  * declares them all. Immutable.
  */
-final class QueueMetric implements MetricsInfo {
+public final class QueueMetric implements MetricsInfo {
   /** Where a metric's attribute is kept and shown. */
-  enum Home {
-    /** In a counter of stock's, on every bean. */
+  public enum Home {
+    /** In a {@link Count} of stock's, on every bean. */
     STOCK_COUNTER,
     /** With us, on every bean. */
     EVERY_BEAN,
@@ -58,25 +58,25 @@ final class QueueMetric implements MetricsInfo {
     return help;
   }
 
-  Home home() {
+  public Home home() {
     return home;
   }
 
   /** What follows "yarn_queue_" in Prometheus; null if it has no series there. */
-  String series() {
+  public String series() {
     return series;
   }
 
-  MetricType type() {
+  public MetricType type() {
     return type;
   }
 
-  Unit unit() {
+  public Unit unit() {
     return unit;
   }
 
   /** Null if it is unavailable. */
-  Number valueIn(Totals totals) {
+  public Number valueIn(Totals totals) {
     return value.apply(totals);
   }
 

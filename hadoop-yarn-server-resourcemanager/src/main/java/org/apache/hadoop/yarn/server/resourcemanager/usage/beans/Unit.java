@@ -1,9 +1,9 @@
 /* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
 
-package org.apache.hadoop.yarn.server.resourcemanager.usage.export;
+package org.apache.hadoop.yarn.server.resourcemanager.usage.beans;
 
 /** What a metric is measured in, and the factor that turns it into Prometheus's base unit. */
-enum Unit {
+public enum Unit {
   CONTAINERS("containers", 1),
   ATTEMPTS("attempts", 1),
   COUNT("count", 1),
@@ -25,15 +25,15 @@ enum Unit {
     this.toBase = toBase;
   }
 
-  String label() {
+  public String label() {
     return label;
   }
 
-  double inBaseUnit(Number value) {
+  public double inBaseUnit(Number value) {
     return value.doubleValue() * toBase;
   }
 
-  double inBaseUnit(long value) {
+  public double inBaseUnit(long value) {
     return value * toBase;
   }
 }

@@ -1,0 +1,113 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage.beans;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntToLongFunction;
+
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.metrics2.MetricsInfo;
+import org.apache.hadoop.metrics2.MetricsRecordBuilder;
+import org.apache.hadoop.metrics2.lib.Interns;
+import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableList;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ResourceInformation;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Account;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Outcome;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Scope;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Totals;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Work;
+import org.apache.hadoop.yarn.util.resource.ResourceUtils;
+
+/** Writes the attributes of beans: stock's, and then the ledger's. Thread-safe. */
+final class Attributes {
+  private static final MetricsInfo AVAILABLE_MB =
+      Interns.info("AvailableMB", "Memory that is left of its share");
+  private static final MetricsInfo AVAILABLE_VCORES =
+      Interns.info("AvailableVCores", "Vcores that are left of its share");
+  private static final ImmutableList<Holding> HOLDINGS = ImmutableList.copyOf(Holding.values());
+
+  /** Each bucket of running applications begins at so many minutes. */
+  private final List<Integer> bucketMinutes = new ArrayList<>(Collections.singleton(0));
+  private final List<MetricsInfo> buckets = new ArrayList<>();
+  /** By prefix and then resource, so that no name is built twice. */
+  private final Map<String, Map<String, MetricsInfo>> custom = new ConcurrentHashMap<>();
+
+  Attributes(Configuration conf) {
+    for (String minutes : conf.get(YarnConfiguration.RM_METRICS_RUNTIME_BUCKETS,
+        YarnConfiguration.DEFAULT_RM_METRICS_RUNTIME_BUCKETS).split(",", 0)) {
+      bucketMinutes.add(Integer.valueOf(minutes.trim()));
+    }
+    bucketMinutes.forEach(minutes -> buckets.add(Interns.info("running_" + minutes,
+        "Applications that have run for " + minutes + " minutes, but not for the next bucket's")));
+  }
+
+  void addStock(MetricsRecordBuilder record, QueueGetters bean, long[] counts, Totals totals) {
+    IntToLongFunction count = slot -> slot < counts.length ? counts[slot] : 0;
+    for (Count attribute : Count.ALL) {
+      if (!attribute.isUnmanaged() || bean.showsUnmanaged()) {
+        attribute.addTo(record, count.applyAsLong(attribute.slot()) + attribute.in(totals));
+      }
+    }
+    record.addGauge(AVAILABLE_MB, bean.getAvailableMB());
+    record.addGauge(AVAILABLE_VCORES, bean.getAvailableVirtualCores());
+    ResourceInformation[] resources = ResourceUtils.getResourceTypesArray();
+    for (int i = Work.FIRST_CUSTOM; i < resources.length; i++) {
+      String name = resources[i].getName();
+      for (Holding holding : HOLDINGS) {
+        record.addGauge(info(holding.prefix(), name), count.applyAsLong(holding.slot(i)));
+      }
+      record.addGauge(info("AvailableResource.", name), bean.available(i));
+      record.addGauge(info(QueueMetricList.PREEMPTED_SECONDS_PREFIX, name),
+          count.applyAsLong(Holding.preemptedSecondsSlot(i))
+              + totals.lost(Outcome.PREEMPTED).seconds(i).longValue());
+    }
+  }
+
+  /** Needs the ledger's lock. */
+  int[] countRunning(Account account, Map<ApplicationId, Long> since) {
+    int[] counts = new int[buckets.size()];
+    long now = System.currentTimeMillis();
+    for (ApplicationId application : account.running()) {
+      long minutes = TimeUnit.MILLISECONDS.toMinutes(now - since.getOrDefault(application, now));
+      int bucket = 0;
+      while (bucket + 1 < counts.length && minutes >= bucketMinutes.get(bucket + 1)) {
+        bucket++;
+      }
+      counts[bucket]++;
+    }
+    return counts;
+  }
+
+  void addRunning(MetricsRecordBuilder record, int[] counts) {
+    for (int i = 0; i < counts.length; i++) {
+      record.addGauge(buckets.get(i), counts[i]);
+    }
+  }
+
+  void addOurs(MetricsRecordBuilder record, Scope scope, Totals totals) {
+    boolean showsAll = totals != Totals.EMPTY && scope.isWholeQueue();
+    for (QueueMetric metric : QueueMetricList.ALL) {
+      if (metric.home() == QueueMetric.Home.EVERY_BEAN
+          || (metric.home() == QueueMetric.Home.QUEUE_BEAN && showsAll)) {
+        metric.addTo(record, totals);
+      }
+    }
+    ResourceInformation[] resources = ResourceUtils.getResourceTypesArray();
+    for (int i = Work.FIRST_CUSTOM; showsAll && i < resources.length; i++) {
+      record.addCounter(info(QueueMetricList.ALLOCATED_SECONDS_PREFIX, resources[i].getName()),
+          totals.allocated(i).longValue());
+    }
+  }
+
+  private MetricsInfo info(String prefix, String resource) {
+    return custom.computeIfAbsent(prefix, unused -> new ConcurrentHashMap<>()).computeIfAbsent(
+        resource, unused -> Interns.info(prefix + resource, "That figure for " + resource));
+  }
+}

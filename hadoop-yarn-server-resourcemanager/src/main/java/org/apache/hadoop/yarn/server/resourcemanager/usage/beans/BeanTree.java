@@ -1,0 +1,143 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage.beans;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.util.Time;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ledger;
+import org.apache.hadoop.yarn.server.usage.HookGuard;
+
+/** What the beans of one queue tree share, and their life and death. Thread-safe. */
+public final class BeanTree {
+  /** From 3.4 on, upstream marks the configuration of a scheduler that is only being validated. */
+  public static final String VALIDATION = "yarn.configuration-validation";
+
+  /** Long enough for a sink to send a deleted queue's last values. */
+  private static final long DELETED_BEANS_MS = TimeUnit.SECONDS.toMillis(30);
+
+  private final Ledger ledger =
+      new Ledger(Time::monotonicNow, TimeUnit.MINUTES.toMillis(5), Integer.MAX_VALUE);
+  private final Registrar registrar = new Registrar();
+  private final Attributes attributes;
+  private final boolean isRehearsal;
+  // The ledger's lock guards these.
+  private final Set<QueueBeans> queues = new LinkedHashSet<>();
+  private final Map<ApplicationId, Long> runningSince = new HashMap<>();
+  /** Rises when accounts go, so that no tally from before is used again. */
+  private int generation;
+  private volatile HookGuard guard = new HookGuard();
+
+  BeanTree(Configuration conf) {
+    attributes = new Attributes(conf);
+    isRehearsal = conf.getBoolean(VALIDATION, false);
+  }
+
+  /**
+   * The bean of that queue: the one that there is, or a new one. A scheduler that is only being
+   * validated gets beans of its own, which nobody sees. Callers make one queue at a time.
+   */
+  public static QueueMetrics beanFor(String path, Configuration conf, Supplier<QueueMetrics> make) {
+    QueueMetrics bean =
+        conf.getBoolean(VALIDATION, false) ? null : QueueMetrics.getQueueMetrics().get(path);
+    if (bean == null || !bean.getUsage().queue().show()) {
+      bean = make.get();
+      bean.getUsage().queue().open();
+    }
+    bean.getUsage().tree().registrar.flush();
+    return bean;
+  }
+
+  /** A tree of its own if the scheduler is a mock. */
+  public static BeanTree of(QueueMetrics root) {
+    BeanUsage usage = root == null ? null : root.getUsage();
+    return usage == null ? new BeanTree(new Configuration(false)) : usage.tree();
+  }
+
+  public Ledger ledger() {
+    return ledger;
+  }
+
+  public void countFaultsIn(HookGuard counter) {
+    guard = counter;
+  }
+
+  /** From now on beans come and go on that executor; with null, on the caller's thread again. */
+  public void registerOn(Executor executor) {
+    registrar.useThread(executor);
+  }
+
+  /**
+   * Removes the beans and the figures of deleted queues and idle users. Ancestors keep their
+   * totals.
+   *
+   * @param exists whether the scheduler has a queue of that path
+   */
+  public void sweep(Predicate<String> exists, Duration keepQueues, Duration keepUsers) {
+    List<QueueBeans> all;
+    synchronized (ledger) {
+      all = new ArrayList<>(queues);
+    }
+    ledger.settle();
+    // Children were made after their parents, and must go before them.
+    Collections.reverse(all);
+    long now = ledger.now();
+    for (QueueBeans queue : all) {
+      boolean isListed = exists.test(queue.path());
+      synchronized (ledger) {
+        if (queue.forgetIdleUsers(now, keepUsers.toMillis())) {
+          generation++;
+        }
+        if (isListed) {
+          queue.show();
+        } else if (queue.missing(now, DELETED_BEANS_MS, keepQueues.toMillis())) {
+          queues.remove(queue);
+        }
+      }
+    }
+    registrar.flush();
+  }
+
+  Registrar registrar() {
+    return registrar;
+  }
+
+  Attributes attributes() {
+    return attributes;
+  }
+
+  HookGuard guard() {
+    return guard;
+  }
+
+  boolean isRehearsal() {
+    return isRehearsal;
+  }
+
+  int generation() {
+    return generation;
+  }
+
+  /** By the wall clock, as in stock. */
+  Map<ApplicationId, Long> runningSince() {
+    return runningSince;
+  }
+
+  void add(QueueBeans queue) {
+    queues.add(queue);
+  }
+}

@@ -1,0 +1,183 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage.beans;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.concurrent.ConcurrentMap;
+
+import org.apache.hadoop.metrics2.MetricsInfo;
+import org.apache.hadoop.metrics2.lib.Interns;
+import org.apache.hadoop.metrics2.lib.MetricsAnnotations;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Account;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Scope;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Tally;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Totals;
+
+/** Where one {@code QueueMetrics} bean stands: its queue, user and partition. Thread-safe. */
+public final class BeanUsage {
+  /** Whether a user has series of their own in Prometheus. Once decided, it stays. */
+  public enum Series { UNDECIDED, OWN, OVERFLOW }
+
+  private static final MetricsInfo QUEUE = Interns.info("Queue", "The queue's full path");
+  private static final MetricsInfo USER = Interns.info("User", "The user's name");
+  private static final MetricsInfo PARTITION = Interns.info("Partition", "The node label");
+  private static final long BUSY = Long.MIN_VALUE;
+
+  private final QueueCounts metrics;
+  private final ConcurrentMap<String, QueueMetrics> users;
+  private final long createdAtNanos = System.nanoTime();
+  // Set once, before the bean is handed out.
+  private QueueBeans queue;
+  private BeanTree tree;
+  private Scope scope;
+  private Account account;
+  private boolean isWholePartition;
+  private Tally alone;
+  private volatile Series series = Series.UNDECIDED;
+  // For the sweep.
+  private long idleSince = BUSY;
+  private long submittedThen;
+
+  BeanUsage(QueueCounts metrics, ConcurrentMap<String, QueueMetrics> users) {
+    this.metrics = metrics;
+    this.users = users;
+  }
+
+  public QueueMetrics metrics() {
+    return (QueueMetrics) metrics;
+  }
+
+  /** The beans of its users; null if it has none. */
+  public Map<String, QueueMetrics> users() {
+    return users;
+  }
+
+  public QueueBeans queue() {
+    return queue;
+  }
+
+  public Scope scope() {
+    return scope;
+  }
+
+  public long createdAtNanos() {
+    return createdAtNanos;
+  }
+
+  public Series series() {
+    return series;
+  }
+
+  public void setSeries(Series decided) {
+    series = decided;
+  }
+
+  /** What the ledger has for it, without the window. */
+  public Totals totals() {
+    Totals totals = tree.ledger().readCumulative(scope);
+    return totals == null ? Totals.EMPTY : totals;
+  }
+
+  /** How much it has of the resource with that number. */
+  public long amount(Holding holding, int resource) {
+    // Reservations are posted at once.
+    return holding == Holding.RESERVED
+        ? account.count(holding.slot(resource)) : count(holding.slot(resource));
+  }
+
+  /** The root's own counts are always up to date, so schedulers read them with no lock. */
+  long count(int slot) {
+    if (!queue.isRoot() || !scope.isWholeQueue()) {
+      tree.ledger().settle();
+    }
+    return account.count(slot);
+  }
+
+  QueueCounts counts() {
+    return metrics;
+  }
+
+  /** A tally for this bean alone. Needs the ledger's lock. */
+  Tally alone() {
+    if (alone == null) {
+      alone = new Tally(tree.ledger(), null, Collections.singleton(account));
+    }
+    return alone;
+  }
+
+  BeanTree tree() {
+    return tree;
+  }
+
+  Account account() {
+    return account;
+  }
+
+  void bind(QueueBeans beans, String user, String partition) {
+    queue = beans;
+    tree = beans.tree();
+    scope = new Scope(beans.path(), user, partition);
+    synchronized (tree.ledger()) {
+      account = beans.node().account(user, partition);
+    }
+  }
+
+  /** Sets its tags. A null path stands for a whole partition. */
+  void name(String path) {
+    isWholePartition = path == null;
+    if (scope.partition() != null) {
+      metrics.tag(PARTITION, scope.partition());
+    }
+    if (path != null) {
+      metrics.tag(QUEUE, path);
+    }
+    if (scope.user() != null) {
+      metrics.tag(USER, scope.user());
+    }
+    // The annotated fields of a scheduler's subclass must work before the bean is registered.
+    if (metrics.hasAnnotatedFields()) {
+      MetricsAnnotations.newSourceBuilder(metrics);
+    }
+    if (scope.user() == null && !tree.isRehearsal()) {
+      QueueMetrics.getQueueMetrics().put(cacheKey(), metrics());
+    }
+  }
+
+  void register() {
+    tree.registrar().register(metrics.getMetricsSystem(), beanName(), metrics());
+  }
+
+  void unregister() {
+    tree.registrar().unregister(metrics.getMetricsSystem(), beanName(), metrics());
+  }
+
+  void uncache() {
+    QueueMetrics.getQueueMetrics().remove(cacheKey(), metrics);
+  }
+
+  /** Whether its user has had no application for that long. */
+  boolean hasBeenIdle(long now, long idleMs) {
+    long submitted = account.count(Count.SUBMITTED.slot());
+    if (account.count(Count.PENDING.slot()) + account.count(Count.RUNNING.slot()) > 0) {
+      idleSince = BUSY;
+    } else if (idleSince == BUSY || submitted != submittedThen) {
+      idleSince = now;
+    }
+    submittedThen = submitted;
+    return idleSince != BUSY && now - idleSince >= idleMs;
+  }
+
+  private String beanName() {
+    return BeanNames.of(isWholePartition ? null : scope.queue(), scope.user(), scope.partition());
+  }
+
+  /** As in stock's map of all beans but users'. */
+  private String cacheKey() {
+    String partition = scope.partition();
+    return partition == null ? scope.queue()
+        : (partition.isEmpty() ? "default" : partition) + "."
+        + (isWholePartition ? "" : scope.queue());
+  }
+}

@@ -1,0 +1,315 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package org.apache.hadoop.yarn.server.resourcemanager.usage.beans;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.IntToLongFunction;
+
+import org.apache.hadoop.metrics2.MetricsRecordBuilder;
+import org.apache.hadoop.metrics2.lib.MetricsRegistry;
+import org.apache.hadoop.metrics2.lib.MutableCounterLong;
+import org.apache.hadoop.thirdparty.com.google.common.primitives.Ints;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.metrics.CustomResourceMetricValue;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetricsForCustomResources;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Outcome;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Totals;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Work;
+import org.apache.hadoop.yarn.util.resource.ResourceUtils;
+
+/**
+ * The reading side of {@code QueueMetrics}, under stock's names. What schedulers read for each
+ * allocation takes no lock: reservations, what is available, and all of the root's own counts.
+ */
+public abstract class QueueGetters {
+  private static final AtomicLongArray NOT_SET = new AtomicLongArray(0);
+
+  /** By resource number. It is set for each bean, and not added up. */
+  private volatile AtomicLongArray available = NOT_SET;
+  private QueueMetricsForCustomResources customResources;
+  private volatile int lastShown;
+
+  public abstract BeanUsage getUsage();
+
+  /** Hadoop 3.3 has no attributes for unmanaged applications. */
+  protected boolean showsUnmanaged() {
+    return true;
+  }
+
+  /** Unless all are wanted, stock's are left out while none has changed. */
+  protected void addAttributes(MetricsRecordBuilder record, boolean all) {
+    BeanUsage usage = getUsage();
+    BeanTree tree = usage.tree();
+    Totals[] totals = {null};
+    long[] counts;
+    int[] running;
+    tree.ledger().settle();
+    synchronized (tree.ledger()) {
+      counts = usage.account().counts();
+      running = tree.attributes().countRunning(usage.account(), tree.runningSince());
+    }
+    tree.guard().run(() -> totals[0] = tree.ledger().read(usage.scope()));
+    Totals known = totals[0] == null ? Totals.EMPTY : totals[0];
+    int shown =
+        Objects.hash(Arrays.hashCode(counts), Arrays.hashCode(running), available(Work.MEMORY),
+        available(Work.VCORES), known.lost(Outcome.PREEMPTED).containers());
+    if (all || shown != lastShown) {
+      lastShown = shown;
+      tree.attributes().addStock(record, this, counts, known);
+      tree.attributes().addRunning(record, running);
+    }
+    tree.attributes().addOurs(record, usage.scope(), known);
+  }
+
+  public void setAvailableResources(Resource limit) {
+    int resources = ResourceUtils.getNumberOfKnownResourceTypes() > Work.FIRST_CUSTOM
+        ? limit.getResources().length : Work.FIRST_CUSTOM;
+    AtomicLongArray amounts = available;
+    if (amounts.length() < resources) {
+      amounts = new AtomicLongArray(resources);
+      available = amounts;
+    }
+    amounts.lazySet(Work.MEMORY, limit.getMemorySize());
+    amounts.lazySet(Work.VCORES, limit.getVirtualCores());
+    for (int i = Work.FIRST_CUSTOM; i < resources; i++) {
+      amounts.lazySet(i, limit.getResources()[i].getValue());
+    }
+  }
+
+  /** Each custom resource that the target lacks gets what is available, up to the limit's. */
+  public void fillInValuesFromAvailableResources(Resource limit, Resource target) {
+    for (int i = Work.FIRST_CUSTOM; i < available.length(); i++) {
+      String name = ResourceUtils.getResourceTypesArray()[i].getName();
+      if (target.getResourceValue(name) == 0) {
+        target.setResourceValue(name, Math.min(available(i), limit.getResourceValue(name)));
+      }
+    }
+  }
+
+  /** A copy as of this call; null if there are no custom resources. */
+  public synchronized QueueMetricsForCustomResources getQueueMetricsForCustomResources() {
+    if (ResourceUtils.getNumberOfKnownResourceTypes() <= Work.FIRST_CUSTOM) {
+      return null;
+    } else if (customResources == null) {
+      customResources = new QueueMetricsForCustomResources();
+    }
+    customResources.getAllocatedValues().putAll(byName(held(Holding.ALLOCATED)));
+    customResources.getPendingValues().putAll(byName(held(Holding.PENDING)));
+    customResources.getReservedValues().putAll(byName(held(Holding.RESERVED)));
+    customResources.getAvailableValues().putAll(byName(this::available));
+    return customResources;
+  }
+
+  protected synchronized void setQueueMetricsForCustomResources(
+      QueueMetricsForCustomResources ofSubclass) {
+    customResources = ofSubclass;
+  }
+
+  public CustomResourceMetricValue getAggregatedPreemptedSecondsResources() {
+    Work lost = getUsage().totals().lost(Outcome.PREEMPTED);
+    CustomResourceMetricValue seconds = new CustomResourceMetricValue();
+    seconds.getValues().putAll(byName(resource ->
+        getUsage().count(Holding.preemptedSecondsSlot(resource))
+        + lost.seconds(resource).longValue()));
+    return seconds;
+  }
+
+  public int getAppsSubmitted() {
+    return small(Count.SUBMITTED);
+  }
+
+  public int getUnmanagedAppsSubmitted() {
+    return small(Count.UNMANAGED_SUBMITTED);
+  }
+
+  public int getAppsRunning() {
+    return small(Count.RUNNING);
+  }
+
+  public int getUnmanagedAppsRunning() {
+    return small(Count.UNMANAGED_RUNNING);
+  }
+
+  public int getAppsPending() {
+    return small(Count.PENDING);
+  }
+
+  public int getUnmanagedAppsPending() {
+    return small(Count.UNMANAGED_PENDING);
+  }
+
+  public int getAppsCompleted() {
+    return small(Count.COMPLETED);
+  }
+
+  public int getUnmanagedAppsCompleted() {
+    return small(Count.UNMANAGED_COMPLETED);
+  }
+
+  public int getAppsKilled() {
+    return small(Count.KILLED);
+  }
+
+  public int getAppsFailed() {
+    return small(Count.FAILED);
+  }
+
+  public int getUnmanagedAppsFailed() {
+    return small(Count.UNMANAGED_FAILED);
+  }
+
+  public int getActiveUsers() {
+    return small(Count.ACTIVE_USERS);
+  }
+
+  public int getActiveApps() {
+    return small(Count.ACTIVE_APPLICATIONS);
+  }
+
+  public Resource getAllocatedResources() {
+    return resource(held(Holding.ALLOCATED));
+  }
+
+  public long getAllocatedMB() {
+    return count(Count.ALLOCATED_MB);
+  }
+
+  public int getAllocatedVirtualCores() {
+    return small(Count.ALLOCATED_VCORES);
+  }
+
+  public int getAllocatedContainers() {
+    return small(Count.ALLOCATED_CONTAINERS);
+  }
+
+  public Resource getPendingResources() {
+    return resource(held(Holding.PENDING));
+  }
+
+  public long getPendingMB() {
+    return count(Count.PENDING_MB);
+  }
+
+  public int getPendingVirtualCores() {
+    return small(Count.PENDING_VCORES);
+  }
+
+  public int getPendingContainers() {
+    return small(Count.PENDING_CONTAINERS);
+  }
+
+  public Resource getReservedResources() {
+    return resource(held(Holding.RESERVED));
+  }
+
+  public long getReservedMB() {
+    return getUsage().amount(Holding.RESERVED, Work.MEMORY);
+  }
+
+  public int getReservedVirtualCores() {
+    return Ints.saturatedCast(getUsage().amount(Holding.RESERVED, Work.VCORES));
+  }
+
+  public int getReservedContainers() {
+    return small(Count.RESERVED_CONTAINERS);
+  }
+
+  public Resource getAvailableResources() {
+    return resource(this::available);
+  }
+
+  public long getAvailableMB() {
+    return available(Work.MEMORY);
+  }
+
+  public int getAvailableVirtualCores() {
+    return (int) available(Work.VCORES);
+  }
+
+  public long getAggregateAllocatedContainers() {
+    return count(Count.ALLOCATIONS);
+  }
+
+  public long getAggegatedReleasedContainers() {
+    return count(Count.RELEASES);
+  }
+
+  public long getAggregateNodeLocalContainersAllocated() {
+    return count(Count.NODE_LOCAL);
+  }
+
+  public long getAggregateRackLocalContainersAllocated() {
+    return count(Count.RACK_LOCAL);
+  }
+
+  public long getAggregateOffSwitchContainersAllocated() {
+    return count(Count.OFF_SWITCH);
+  }
+
+  public long getAggregatePreemptedContainers() {
+    return preempted(Count.PREEMPTED_CONTAINERS);
+  }
+
+  public long getAggregateMemoryMBPreempted() {
+    return preempted(Count.PREEMPTED_MB);
+  }
+
+  public long getAggregateVcoresPreempted() {
+    return preempted(Count.PREEMPTED_VCORES);
+  }
+
+  public MutableCounterLong getAggregateMemoryMBSecondsPreempted() {
+    return counter(Count.PREEMPTED_MB_SECONDS);
+  }
+
+  public MutableCounterLong getAggregateVcoreSecondsPreempted() {
+    return counter(Count.PREEMPTED_VCORE_SECONDS);
+  }
+
+  long available(int resource) {
+    AtomicLongArray amounts = available;
+    return resource < amounts.length() ? amounts.get(resource) : 0;
+  }
+
+  private long count(Count count) {
+    return getUsage().count(count.slot());
+  }
+
+  private int small(Count count) {
+    return Ints.saturatedCast(count(count));
+  }
+
+  private long preempted(Count count) {
+    return count(count) + count.in(getUsage().totals());
+  }
+
+  /** A copy as of this call. */
+  private MutableCounterLong counter(Count count) {
+    return new MetricsRegistry(count.info()).newCounter(count.info(), preempted(count));
+  }
+
+  private IntToLongFunction held(Holding holding) {
+    return resource -> getUsage().amount(holding, resource);
+  }
+
+  private static Resource resource(IntToLongFunction amount) {
+    Resource resource = Resource.newInstance(
+        amount.applyAsLong(Work.MEMORY), Ints.saturatedCast(amount.applyAsLong(Work.VCORES)));
+    for (int i = Work.FIRST_CUSTOM; i < ResourceUtils.getNumberOfKnownResourceTypes(); i++) {
+      resource.setResourceValue(i, amount.applyAsLong(i));
+    }
+    return resource;
+  }
+
+  private static Map<String, Long> byName(IntToLongFunction amount) {
+    Map<String, Long> amounts = new HashMap<>();
+    for (String name : CustomResources.names()) {
+      amounts.put(name, amount.applyAsLong(Work.FIRST_CUSTOM + amounts.size()));
+    }
+    return amounts;
+  }
+}
