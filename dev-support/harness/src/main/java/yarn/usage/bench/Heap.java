@@ -103,7 +103,10 @@ final class Heap {
     for (ObjectName name : server.queryNames(new ObjectName("Hadoop:*"), null)) {
       server.getMBeanInfo(name);
     }
-    System.gc();
-    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    // The heap's own figure includes garbage that a full collection may leave in place.
+    String histogram = (String) server.invoke(
+        new ObjectName("com.sun.management:type=DiagnosticCommand"), "gcClassHistogram",
+        new Object[] {new String[0]}, new String[] {String[].class.getName()});
+    return Long.parseLong(StringUtils.substringAfterLast(histogram.trim(), " "));
   }
 }

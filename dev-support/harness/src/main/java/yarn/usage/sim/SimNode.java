@@ -26,6 +26,7 @@ import org.apache.hadoop.yarn.server.api.records.MasterKey;
 import org.apache.hadoop.yarn.server.api.records.NodeHealthStatus;
 import org.apache.hadoop.yarn.server.api.records.NodeStatus;
 import org.apache.hadoop.yarn.server.api.records.OpportunisticContainersStatus;
+import org.apache.hadoop.yarn.server.api.records.impl.pb.NodeStatusPBImpl;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceTrackerService;
 import org.apache.hadoop.yarn.util.YarnVersionInfo;
 
@@ -123,7 +124,8 @@ public final class SimNode {
     queue.setOpportQueueCapacity(100);
     status.setOpportunisticContainersStatus(queue);
     reporter.accept(status);
-    return status;
+    // As it comes off the wire.
+    return new NodeStatusPBImpl(((NodeStatusPBImpl) status).getProto());
   }
 
   private ResourceTrackerService tracker() {

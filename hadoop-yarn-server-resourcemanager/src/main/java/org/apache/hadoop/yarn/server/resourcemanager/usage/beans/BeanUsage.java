@@ -2,7 +2,6 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.beans;
 
-import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.ConcurrentMap;
 
@@ -87,9 +86,9 @@ public final class BeanUsage {
         ? account.count(holding.slot(resource)) : count(holding.slot(resource));
   }
 
-  /** The root's own counts are always up to date, so schedulers read them with no lock. */
+  /** The own counts of a leaf and the root are always up to date, and need no lock. */
   long count(int slot) {
-    if (!queue.isRoot() || !scope.isWholeQueue()) {
+    if (queue.isInner() || !scope.isWholeQueue()) {
       tree.ledger().settle();
     }
     return account.count(slot);
@@ -102,7 +101,7 @@ public final class BeanUsage {
   /** A tally for this bean alone. Needs the ledger's lock. */
   Tally alone() {
     if (alone == null) {
-      alone = new Tally(tree.ledger(), null, Collections.singleton(account));
+      alone = new Tally(tree.ledger(), account);
     }
     return alone;
   }

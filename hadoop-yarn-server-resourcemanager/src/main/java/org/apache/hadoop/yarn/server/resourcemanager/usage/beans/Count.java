@@ -87,6 +87,7 @@ public enum Count {
     return info;
   }
 
+  @SuppressWarnings("EnumOrdinal") // slots live only in memory
   int slot() {
     return ordinal();
   }

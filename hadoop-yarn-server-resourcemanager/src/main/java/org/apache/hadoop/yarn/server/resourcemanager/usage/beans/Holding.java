@@ -36,6 +36,7 @@ public enum Holding {
     return prefix;
   }
 
+  @SuppressWarnings("EnumOrdinal") // slots live only in memory
   int slot(int resource) {
     return resource < Work.FIRST_CUSTOM ? containers + 1 + resource
         : FIRST_CUSTOM_SLOT + SLOTS_EACH * (resource - Work.FIRST_CUSTOM) + ordinal();

@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Outcome;
@@ -41,6 +42,8 @@ public final class QueueBeans {
   /** Weak, since a refresh parses a whole new tree of queues and keeps only a part. */
   private volatile WeakReference<Queue> parentQueue;
   private volatile Work lostByFormerOverflow = new Work();
+  private volatile BeanUsage defaultPartition;
+  private volatile boolean hasChildren;
   private volatile boolean removed;
   private boolean shown;
   private long missingSince = NEVER;
@@ -56,6 +59,9 @@ public final class QueueBeans {
     countsUsers = own.users() != null || (parent != null && parent.countsUsers);
     wholePartitions = parent == null ? new ConcurrentHashMap<>(2) : Collections.emptyMap();
     parentQueue = new WeakReference<>(above);
+    if (parent != null) {
+      parent.hasChildren = true;
+    }
   }
 
   /** Whether this queue or an ancestor has a bean for each user. */
@@ -93,6 +99,10 @@ public final class QueueBeans {
     return parent == null;
   }
 
+  boolean isInner() {
+    return hasChildren && parent != null;
+  }
+
   Queue parentQueue() {
     return parentQueue.get();
   }
@@ -126,13 +136,15 @@ public final class QueueBeans {
   }
 
   BeanUsage partition(String partition) {
-    BeanUsage bean = partitions.get(partition);
+    BeanUsage bean = partition.isEmpty() ? defaultPartition : partitions.get(partition);
     if (bean != null) {
       return bean;
     }
     synchronized (tree.ledger()) {
-      return partitions.computeIfAbsent(partition, unused -> adopt(
+      bean = partitions.computeIfAbsent(partition, unused -> adopt(
           own.counts().newPartitionMetrics(own.users() != null), path, null, partition));
+      defaultPartition = partitions.get(RMNodeLabelsManager.NO_LABEL);
+      return bean;
     }
   }
 

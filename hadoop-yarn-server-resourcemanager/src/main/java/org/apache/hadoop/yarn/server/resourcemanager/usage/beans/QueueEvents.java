@@ -135,7 +135,6 @@ public abstract class QueueEvents extends QueueGetters {
   final void bookHere(Consumer<Tally> change) {
     synchronized (getUsage().tree().ledger()) {
       change.accept(getUsage().alone());
-      getUsage().alone().post();
     }
   }
 

@@ -23,7 +23,7 @@ import org.apache.hadoop.yarn.util.resource.ResourceUtils;
 
 /**
  * The reading side of {@code QueueMetrics}, under stock's names. What schedulers read for each
- * allocation takes no lock: reservations, what is available, and all of the root's own counts.
+ * allocation takes no lock: reservations, what is available, and a leaf's or the root's own counts.
  */
 public abstract class QueueGetters {
   private static final AtomicLongArray NOT_SET = new AtomicLongArray(0);

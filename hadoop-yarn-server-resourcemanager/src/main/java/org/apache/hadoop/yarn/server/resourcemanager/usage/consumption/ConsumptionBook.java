@@ -2,6 +2,7 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.consumption;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
@@ -149,7 +150,7 @@ public final class ConsumptionBook implements LatestConsumption {
   /** Forgets what the ResourceManager has forgotten. */
   public void sweep(Predicate<NodeId> hasNode, Predicate<ApplicationId> hasApplication) {
     long now = clock.getAsLong();
-    for (NodeRecord node : nodes.values()) {
+    for (NodeRecord node : new ArrayList<>(nodes.values())) {
       boolean isGone = !hasNode.test(node.id()) && now - node.heardAt() > PATIENCE_MS;
       for (ContainerRecord record : node.containers().values()) {
         boolean isUnclaimed = record.payer() == null;

@@ -62,7 +62,7 @@ public final class QueueNode {
     while (root.parent != null) {
       root = root.parent;
     }
-    return new Tally(ledger, root.whole, accountsIn(user, partitions));
+    return new Tally(ledger, whole, root.whole, accountsIn(user, partitions));
   }
 
   /** Tallies that were made before this still have the user's old accounts. */

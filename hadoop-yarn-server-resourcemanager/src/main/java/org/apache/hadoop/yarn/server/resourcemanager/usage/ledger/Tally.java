@@ -2,29 +2,42 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
- * Changes of counts that belong to several accounts. Only the root's account, which schedulers
- * read, gets them at once. The others get them when someone reads, so a change costs the same at
- * any depth and allocates nothing. The caller holds the ledger's lock.
+ * Changes of counts that belong to several accounts. Only the whole accounts of its own queue and
+ * of the root, which schedulers read, get them at once. The others get them when someone reads, so
+ * a change costs the same at any depth and allocates nothing. The caller holds the ledger's lock.
  */
 public final class Tally {
   private static final long[] NONE = {};
 
   private final Ledger ledger;
-  /** Null if the root's whole account is not among them. */
+  // Each is null if it is not among the accounts.
+  private final Account own;
   private final Account root;
   private final Account[] others;
   private long[] changes = NONE;
   private boolean unsettled;
 
-  public Tally(Ledger ledger, Account root, Collection<Account> accounts) {
+  /** For one account alone. */
+  public Tally(Ledger ledger, Account only) {
+    this(ledger, only, null, Collections.singleton(only));
+  }
+
+  Tally(Ledger ledger, Account own, Account root, Collection<Account> accounts) {
     this.ledger = ledger;
-    this.root = accounts.contains(root) ? root : null;
-    others = accounts.stream().filter(account -> !account.equals(root)).toArray(Account[]::new);
+    List<Account> rest = new ArrayList<>(accounts);
+    this.own = rest.remove(own) ? own : null;
+    this.root = rest.remove(root) ? root : null;
+    others = rest.toArray(new Account[0]);
   }
 
   static int lengthFor(int slot) {
@@ -36,6 +49,9 @@ public final class Tally {
       changes = Arrays.copyOf(changes, lengthFor(slot));
     }
     changes[slot] += amount;
+    if (own != null) {
+      own.add(slot, amount);
+    }
     if (root != null) {
       root.add(slot, amount);
     }
@@ -58,10 +74,7 @@ public final class Tally {
   }
 
   public void forEachAccount(Consumer<Account> action) {
-    Arrays.asList(others).forEach(action);
-    if (root != null) {
-      action.accept(root);
-    }
+    Stream.concat(Stream.of(own, root), Stream.of(others)).filter(Objects::nonNull).forEach(action);
   }
 
   void settle() {
