@@ -17,7 +17,7 @@ import yarn.usage.cluster.Loopback;
  */
 final class GangliaPeriods implements Workload {
   private static final int PERIOD_SECONDS = 2;
-  private static final int PERIODS = 10;
+  private static final int PERIODS = 18;
 
   /** Never read, so the kernel counts what is sent to it as dropped. */
   private final DatagramSocket socket = new DatagramSocket(0, InetAddress.getLoopbackAddress());

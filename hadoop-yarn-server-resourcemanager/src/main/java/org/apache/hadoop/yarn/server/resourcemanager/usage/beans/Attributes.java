@@ -73,7 +73,7 @@ final class Attributes {
   /** Needs the ledger's lock. */
   int[] countRunning(Account account, Map<ApplicationId, Long> since) {
     int[] counts = new int[buckets.size()];
-    long now = System.currentTimeMillis();
+    long now = account.running().isEmpty() ? 0 : System.currentTimeMillis();
     for (ApplicationId application : account.running()) {
       long minutes = TimeUnit.MILLISECONDS.toMinutes(now - since.getOrDefault(application, now));
       int bucket = 0;

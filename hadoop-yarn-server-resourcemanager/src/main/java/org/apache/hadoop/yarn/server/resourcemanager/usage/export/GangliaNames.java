@@ -67,8 +67,12 @@ final class GangliaNames {
     return shorten(group.toString(), MAX_GROUP);
   }
 
-  static String series(String group, String metric) {
-    return shorten(group + "." + ESCAPER.escape(metric), MAX_NAME);
+  static String series(String group, String escapedMetric) {
+    return shorten(group + "." + escapedMetric, MAX_NAME);
+  }
+
+  static String escape(String metric) {
+    return ESCAPER.escape(metric);
   }
 
   static String units(String metric) {

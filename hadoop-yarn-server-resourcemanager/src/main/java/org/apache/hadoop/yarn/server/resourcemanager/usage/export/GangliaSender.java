@@ -21,7 +21,7 @@ final class GangliaSender {
   }
 
   private static final Logger LOG = LoggerFactory.getLogger(GangliaSender.class);
-  private static final int BURST = 16;
+  private static final int BURST = 32;
   private static final int PASSES_PER_REFRESH = 20;
 
   private final GangliaTable table;
@@ -61,25 +61,17 @@ final class GangliaSender {
         if (news.tryAcquire(refreshNanos / PASSES_PER_REFRESH, TimeUnit.NANOSECONDS)) {
           news.drainPermits();
         }
-        for (GangliaSeries series : table.currentSeries()) {
-          if (series.hasValue()) {
-            sendIfDue(series);
+        for (GangliaGroup group : table.currentGroups()) {
+          for (GangliaSeries series : group.takeDue(System.nanoTime(), refreshNanos)) {
+            if (series.need() == GangliaSeries.Need.DESCRIPTION_AND_VALUE) {
+              send(metadata, series);
+            }
+            send(value, series);
           }
         }
       }
     } catch (InterruptedException e) {
       LOG.debug("The Ganglia sink has closed");
-    }
-  }
-
-  private void sendIfDue(GangliaSeries series) throws InterruptedException {
-    long now = System.nanoTime();
-    if (series.isDueInFull(now, refreshNanos)) {
-      series.described(now);
-      send(metadata, series);
-      send(value, series);
-    } else if (series.hasChanged()) {
-      send(value, series);
     }
   }
 

@@ -2,21 +2,21 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.export;
 
-/** One series: its latest value, from the metrics thread, and what the sending thread has sent. */
+/** One series' value that is due to be sent. Immutable. */
 final class GangliaSeries {
+  /** What gmond needs. */
+  enum Need { VALUE, DESCRIPTION_AND_VALUE }
+
   private final String group;
-  private final String name;
-  private final String units;
-  private volatile Number value;
+  private final GangliaColumn column;
+  private final double value;
+  private final Need need;
 
-  // The sending thread's own.
-  private Number sentValue;
-  private long describedAtNanos;
-
-  GangliaSeries(String group, String metric, String units) {
+  GangliaSeries(String group, GangliaColumn column, double value, Need need) {
     this.group = group;
-    this.name = GangliaNames.series(group, metric);
-    this.units = units;
+    this.column = column;
+    this.value = value;
+    this.need = need;
   }
 
   String group() {
@@ -24,38 +24,18 @@ final class GangliaSeries {
   }
 
   String name() {
-    return name;
+    return GangliaNames.series(group, column.escapedName());
   }
 
   String units() {
-    return units;
+    return column.units();
   }
 
-  void set(Number latest) {
-    // RRDtool has no use for them, and they would spoil gmetad's sums for the cluster.
-    if (Double.isFinite(latest.doubleValue())) {
-      value = latest;
-    }
+  String value() {
+    return value == (long) value ? Long.toString((long) value) : Double.toString(value);
   }
 
-  boolean hasValue() {
-    return value != null;
-  }
-
-  boolean hasChanged() {
-    return !value.equals(sentValue);
-  }
-
-  boolean isDueInFull(long nowNanos, long refreshNanos) {
-    return sentValue == null || nowNanos - describedAtNanos >= refreshNanos;
-  }
-
-  void described(long nowNanos) {
-    describedAtNanos = nowNanos;
-  }
-
-  Number takeValue() {
-    sentValue = value;
-    return sentValue;
+  Need need() {
+    return need;
   }
 }

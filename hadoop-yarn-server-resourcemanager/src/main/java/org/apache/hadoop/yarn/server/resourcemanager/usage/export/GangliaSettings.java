@@ -23,7 +23,7 @@ final class GangliaSettings {
     users = reader.flag("users");
     partitions = reader.flag("partitions");
     packetsPerSecond = reader.number("packets-per-second", 4000, 1, 1_000_000);
-    refresh = reader.duration("refresh", Duration.ofSeconds(100), "1s", "1h");
+    refresh = reader.duration("refresh", Duration.ofMinutes(3), "1s", "1h");
     period = Duration.ofSeconds(reader.number("period", DEFAULT_PERIOD_SECONDS, 1, 86_400));
   }
 

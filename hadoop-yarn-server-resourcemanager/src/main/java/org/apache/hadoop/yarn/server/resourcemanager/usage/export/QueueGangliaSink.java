@@ -77,7 +77,7 @@ public final class QueueGangliaSink extends GangliaSink31 implements Closeable {
   private void sendValue(GangliaSeries series) throws IOException {
     beginMessage(STRING_VALUE_MESSAGE, series);
     xdr_string("%s");
-    xdr_string(series.takeValue().toString());
+    xdr_string(series.value());
     emitToGangliaHosts();
   }
 

@@ -10,6 +10,8 @@ public final class DelaySummary {
   public static final ImmutableList<Long> BOUNDS_MS =
       ImmutableList.of(1000L, 5000L, 15_000L, 60_000L, 300_000L, 1_800_000L);
 
+  static final DelaySummary NONE = new DelaySummary(null, 0, new Histogram());
+
   private final long[] countsUpTo = new long[BOUNDS_MS.size() + 1];
   private final long totalMs;
   private final Histogram window;

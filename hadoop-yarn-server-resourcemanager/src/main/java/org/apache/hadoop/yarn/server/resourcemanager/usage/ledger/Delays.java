@@ -56,6 +56,9 @@ final class Delays {
   }
 
   DelaySummary summary(long now) {
+    if (counts == null) {
+      return DelaySummary.NONE;
+    }
     Histogram window = new Histogram();
     for (Slice slice = oldest; slice != null; slice = slice.next) {
       if (slice.isInWindow(sliceAt(now))) {

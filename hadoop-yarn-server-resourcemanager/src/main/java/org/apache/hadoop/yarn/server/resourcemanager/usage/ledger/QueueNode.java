@@ -20,16 +20,16 @@ public final class QueueNode {
   private final Ledger ledger;
   private final String path;
   private final QueueNode parent;
-  private final Set<QueueNode> children = new HashSet<>(2);
+  private final List<QueueNode> children = new ArrayList<>(0);
   private final Account whole;
   /** By user and then partition; a null key stands for all of them. */
   private final Map<String, Map<String, Account>> accounts = new HashMap<>(2);
   private final Set<AttemptEntry> waiting = new LinkedHashSet<>(2);
   private final Set<String> beneficiaries = new HashSet<>(2);
   private final Breakdown breakdown = new Breakdown();
-  /** By partition. */
-  private final Map<String, Share> shares = new HashMap<>(2);
-  /** Of this very queue, and of deleted queues below it. So is the next. */
+  /** One for each partition, of which there are few. */
+  private final List<Share> shares = new ArrayList<>(1);
+  /** Of this queue and all that are or were below it. So is the next. */
   private final ResourceTime allocatedBeforeCut = new ResourceTime();
   /** Null before the first report. */
   private Used consumed;
@@ -95,74 +95,70 @@ public final class QueueNode {
   }
 
   Share share(String partition) {
-    Share share = shares.get(partition);
-    if (share == null) {
-      share = new Share(this, partition);
-      shares.put(partition, share);
+    for (Share share : shares) {
+      if (share.partition().equals(partition)) {
+        return share;
+      }
     }
-    return share;
+    shares.add(new Share(this, partition));
+    return shares.get(shares.size() - 1);
   }
 
   void promise(Map<String, Guarantee> byPartition, long now) {
     byPartition.keySet().forEach(this::share);
-    shares.forEach((partition, share) ->
-        share.promise(byPartition.getOrDefault(partition, Guarantee.NONE), now));
+    shares.forEach(share ->
+        share.promise(byPartition.getOrDefault(share.partition(), Guarantee.NONE), now));
   }
 
   void use(Used more) {
-    if (consumed == null) {
-      consumed = new Used();
-    }
-    consumed.add(more);
-  }
-
-  /** Adds all that was ever allocated, and really used, here and below. */
-  void addUp(ResourceTime allocated, Used reported, long now) {
-    if (used) {
-      allocated.add(allocatedBeforeCut);
-      addAllocatedSinceCut(allocated, now);
-      if (consumed != null) {
-        reported.add(consumed);
+    for (QueueNode queue = this; queue != null; queue = queue.parent) {
+      if (queue.consumed == null) {
+        queue.consumed = new Used();
       }
-      children.forEach(child -> child.addUp(allocated, reported, now));
+      queue.consumed.add(more);
     }
   }
 
-  void report(Map<RowKey, Figures> rows, List<String> customNames, long now) {
-    shares.values().forEach(share -> share.report(rows, customNames, now));
-  }
-
-  void cut(long now) {
-    addAllocatedSinceCut(allocatedBeforeCut, now);
-    shares.values().forEach(share -> share.cut(now));
+  /** A copy of what containers here and below have reported. */
+  Used reported() {
+    Used copy = new Used();
+    if (consumed != null) {
+      copy.add(consumed);
+    }
+    return copy;
   }
 
   /**
-   * Leaves its sums to its parent, unless it still has children or rows. Returns whether it did.
+   * Adds all that was ever allocated here and below.
+   *
+   * @return when the oldest request here or below was made, or {@code now} if there is none
+   */
+  long addUp(ResourceTime allocated, long now) {
+    allocated.add(allocatedBeforeCut);
+    return addUpSinceCut(allocated, now);
+  }
+
+  void report(Map<RowKey, Figures> rows, List<String> customNames, long now) {
+    shares.forEach(share -> share.report(rows, customNames, now));
+  }
+
+  void cut(long now) {
+    for (QueueNode queue = this; used && queue != null; queue = queue.parent) {
+      addAllocatedSinceCut(queue.allocatedBeforeCut, now);
+    }
+    shares.forEach(share -> share.cut(now));
+  }
+
+  /**
+   * Leaves the tree, unless it still has children or rows. Returns whether it did.
    */
   boolean detach() {
     if (parent == null || !children.isEmpty()
-        || !shares.values().stream().allMatch(Share::isBlank)) {
+        || !shares.stream().allMatch(Share::isBlank)) {
       return false;
-    }
-    parent.allocatedBeforeCut.add(allocatedBeforeCut);
-    if (consumed != null) {
-      parent.use(consumed);
     }
     parent.children.remove(this);
     return true;
-  }
-
-  /** When the oldest request here or below was made, or {@code now} if there is none. */
-  long waitingSince(long now) {
-    long since = now;
-    for (AttemptEntry attempt : waiting) {
-      since = Math.min(since, attempt.requests().since());
-    }
-    for (QueueNode child : children) {
-      since = child.waitingSince(since);
-    }
-    return since;
   }
 
   /** Comes with every container, so it skips users and partitions, which do not show it. */
@@ -200,8 +196,22 @@ public final class QueueNode {
     return result;
   }
 
+  private long addUpSinceCut(ResourceTime allocated, long now) {
+    long since = now;
+    if (used) {
+      addAllocatedSinceCut(allocated, now);
+      for (AttemptEntry attempt : waiting) {
+        since = Math.min(since, attempt.requests().since());
+      }
+      for (int i = 0; i < children.size(); i++) {
+        since = Math.min(since, children.get(i).addUpSinceCut(allocated, now));
+      }
+    }
+    return since;
+  }
+
   private void addAllocatedSinceCut(ResourceTime sum, long now) {
-    for (Share share : shares.values()) {
+    for (Share share : shares) {
       for (int i = 0; i < share.allocated().resources(); i++) {
         sum.addThousandths(i, share.allocated().millis(i, now));
       }

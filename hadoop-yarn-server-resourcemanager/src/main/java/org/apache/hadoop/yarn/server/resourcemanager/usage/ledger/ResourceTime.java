@@ -32,6 +32,10 @@ public final class ResourceTime {
   }
 
   void add(ResourceTime other) {
+    if (parts.length == 0) {
+      parts = other.parts.clone();
+      return;
+    }
     grow(other.parts.length);
     for (int i = 0; 2 * i < other.parts.length; i++) {
       add(i, other.parts[2 * i], other.parts[2 * i + 1]);

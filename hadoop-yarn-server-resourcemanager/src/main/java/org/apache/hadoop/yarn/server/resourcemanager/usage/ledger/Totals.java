@@ -7,6 +7,8 @@ import java.util.Map;
 
 /** An immutable copy of one {@link Scope}'s figures at one moment. */
 public final class Totals {
+  private static final Used NO_USE = new Used();
+
   /** The figures of a scope that has had no application. */
   public static final Totals EMPTY =
       new Totals(new Account(), Delays::summary, 0, null);
@@ -19,7 +21,7 @@ public final class Totals {
   private final DelaySummary containerDelay;
   private final long oldestRequestAgeMs;
   private final ResourceTime allocated = new ResourceTime();
-  private final Used used = new Used();
+  private final Used used;
 
   /** The queue is null unless the account is that of all of it. */
   Totals(Account account, Summariser summariser, long now, QueueNode queue) {
@@ -27,10 +29,8 @@ public final class Totals {
     mastersPreempted = account.mastersPreempted();
     firstContainerDelay = summariser.summarise(account.firstContainerDelay(), now);
     containerDelay = summariser.summarise(account.containerDelay(), now);
-    oldestRequestAgeMs = queue == null ? 0 : now - queue.waitingSince(now);
-    if (queue != null) {
-      queue.addUp(allocated, used, now);
-    }
+    oldestRequestAgeMs = queue == null ? 0 : now - queue.addUp(allocated, now);
+    used = queue == null ? NO_USE : queue.reported();
   }
 
   public Work lost(Outcome outcome) {

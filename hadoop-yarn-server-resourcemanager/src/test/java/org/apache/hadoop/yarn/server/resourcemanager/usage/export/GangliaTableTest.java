@@ -8,6 +8,7 @@ import static org.junit.Assert.assertNull;
 import static org.junit.Assert.assertTrue;
 import static org.mockito.Mockito.mock;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -53,8 +54,8 @@ public class GangliaTableTest {
   private static Map<String, Double> round(GangliaTable target, MetricsRecord... records) {
     Arrays.stream(records).forEach(target::put);
     target.endRound();
-    return target.currentSeries().stream().filter(GangliaSeries::hasValue).collect(
-        Collectors.toMap(GangliaSeries::name, series -> series.takeValue().doubleValue()));
+    return target.currentGroups().stream().flatMap(group -> group.takeDue(1, 0).stream())
+        .collect(Collectors.toMap(GangliaSeries::name, series -> Double.valueOf(series.value())));
   }
 
   @Test
@@ -72,6 +73,20 @@ public class GangliaTableTest {
         assertEquals("round " + i, rates[i], sent.get(name + "PerSecond"), rates[i] * 0.2);
       }
     }
+  }
+
+  @Test
+  public void onlyChangesAreSentBetweenRefreshes() {
+    List<String> sent = new ArrayList<>();
+    long[] values = {5, 5, 6, 6};
+    for (int i = 0; i < values.length; i++) {
+      table.put(record(values[i], 0, "Queue", "root"));
+      table.endRound();
+      table.currentGroups().iterator().next().takeDue(i + 1, 3).stream()
+          .filter(series -> series.name().endsWith(COUNTER))
+          .forEach(series -> sent.add(series.value() + " " + series.need()));
+    }
+    assertEquals(List.of("5 DESCRIPTION_AND_VALUE", "6 VALUE", "6 DESCRIPTION_AND_VALUE"), sent);
   }
 
   @Test
