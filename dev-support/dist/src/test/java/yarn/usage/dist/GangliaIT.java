@@ -11,7 +11,6 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -99,8 +98,7 @@ public class GangliaIT {
   }
 
   @Test
-  public void classAndServersAloneGiveEachQueueItsSeriesAndAGmondRestartLosesNone()
-      throws Exception {
+  public void classAndServersAloneGiveEachQueueItsSeries() throws Exception {
     start(OURS);
     lose(ETL, "ann", 3);
     lose("root.prod", "bob", 20_001);
@@ -111,17 +109,24 @@ public class GangliaIT {
     ganglia.awaitValue("yarn.ClusterMetrics.NumActiveNMs", 1);
     Map<String, Element> metrics = ganglia.metrics();
     Element lost = metrics.get(series(ETL, LOST));
-    assertEquals(List.of("MB-seconds", "double", "both", "300"),
+    assertEquals(List.of("MB-seconds", "double", "both", "540"),
         Stream.of("UNITS", "TYPE", "SLOPE", "DMAX").map(lost::getAttribute).toList());
     assertEquals("MB", metrics.get(series(ETL, "AllocatedMB")).getAttribute("UNITS"));
     assertEquals("one for each RPC server", 4, metrics.keySet().stream()
         .filter(name -> name.matches("rpc.rpc.port=\\d+.ReceivedBytes")).count());
     assertEquals(List.of(), metrics.keySet().stream()
         .filter(name -> name.contains("User=") || name.contains("Partition=")).toList());
+  }
 
+  @Test
+  public void aRestartedGmondHasEverySeriesAfterARefresh() throws Exception {
+    start(OURS, "period=1", "refresh=5s");
+    lose(ETL, "ann", 3);
+    ganglia.awaitValue(series(ETL, LOST), 3072);
+    Map<String, Element> metrics = ganglia.metrics();
     ganglia.restartGmond();
-    Await.until("every series again", Duration.ofMinutes(2),
-        () -> ganglia.metrics().keySet().containsAll(metrics.keySet()));
+    Await.until("every series again", () ->
+        ganglia.metrics().keySet().containsAll(metrics.keySet()));
     ganglia.awaitValue(series(ETL, LOST), 3072);
   }
 

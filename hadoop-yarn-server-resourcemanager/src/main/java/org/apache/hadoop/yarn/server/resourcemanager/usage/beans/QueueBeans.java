@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableList;
 import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
@@ -43,6 +44,7 @@ public final class QueueBeans {
   private volatile WeakReference<Queue> parentQueue;
   private volatile Work lostByFormerOverflow = new Work();
   private volatile BeanUsage defaultPartition;
+  private volatile List<BeanUsage> labelled = Collections.emptyList();
   private volatile boolean hasChildren;
   private volatile boolean removed;
   private boolean shown;
@@ -69,8 +71,9 @@ public final class QueueBeans {
     return countsUsers;
   }
 
-  public Collection<BeanUsage> partitions() {
-    return partitions.values();
+  /** The beans of all partitions but the default one. */
+  public Collection<BeanUsage> labelledPartitions() {
+    return labelled;
   }
 
   /** Whether its queue was deleted long enough ago for its figures to have gone. */
@@ -144,6 +147,8 @@ public final class QueueBeans {
       bean = partitions.computeIfAbsent(partition, unused -> adopt(
           own.counts().newPartitionMetrics(own.users() != null), path, null, partition));
       defaultPartition = partitions.get(RMNodeLabelsManager.NO_LABEL);
+      labelled = partitions.values().stream().filter(other -> !other.scope().partition().isEmpty())
+          .collect(ImmutableList.toImmutableList());
       return bean;
     }
   }

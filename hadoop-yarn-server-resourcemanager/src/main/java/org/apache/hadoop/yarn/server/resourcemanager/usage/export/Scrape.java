@@ -118,16 +118,15 @@ final class Scrape {
       return;
     }
     partitions.add(new PartitionRow(labels, leaf.metrics(), leaf.guarantees().get(""), totals));
-    for (BeanUsage bean : leaf.metrics().getUsage().queue().partitions()) {
+    for (BeanUsage bean : leaf.metrics().getUsage().queue().labelledPartitions()) {
       String partition = bean.scope().partition();
-      if (!partition.isEmpty()) {
-        Guarantee guarantee = leaf.guarantees().get(partition);
-        if (guarantee != null || bean.metrics().getAggregateAllocatedContainers() > 0
-            || bean.metrics().getPendingContainers() > 0) {
-          partitions.add(new PartitionRow(
-              TextFormat.labels("queue", leaf.path(), "partition", partition), bean.metrics(),
-              guarantee == null ? Guarantee.NONE : guarantee, totals));
-        }
+      Guarantee guarantee = leaf.guarantees().get(partition);
+      if (guarantee != null || bean.metrics().getAggregateAllocatedContainers() > 0
+          || bean.metrics().getAllocatedContainers() > 0
+          || bean.metrics().getPendingContainers() > 0) {
+        partitions.add(new PartitionRow(
+            TextFormat.labels("queue", leaf.path(), "partition", partition), bean.metrics(),
+            guarantee == null ? Guarantee.NONE : guarantee, totals));
       }
     }
   }

@@ -6,8 +6,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+
+import org.apache.hadoop.thirdparty.com.google.common.math.LongMath;
 
 /**
  * Writes Prometheus's text format, version 0.0.4. A large page has half a million lines, so names
@@ -137,15 +140,13 @@ final class TextFormat {
   }
 
   private void appendDigits(long number) {
-    int digits = 1;
-    for (long limit = 10; limit <= number; limit *= 10) {
-      digits++;
-    }
+    int digits = LongMath.log10(Math.max(1, number), RoundingMode.FLOOR) + 1;
     size += digits;
     long rest = number;
     for (int i = 1; i <= digits; i++) {
-      buffer[size - i] = (byte) ('0' + rest % 10);
-      rest /= 10;
+      long tens = rest / 10;
+      buffer[size - i] = (byte) ('0' + rest - 10 * tens);
+      rest = tens;
     }
   }
 
