@@ -32,7 +32,7 @@ public final class Bench {
   public static void main(String[] args) throws IOException, InterruptedException {
     List<String> prefixes = args.length == 0 ? List.of("") : List.of(args);
     List<String> names = Stream.concat(Scenario.ALL.stream().map(Scenario::name),
-        HistoryQueries.QUEUES.keySet().stream()).toList();
+        Alone.NAMES.stream()).toList();
     for (String prefix : prefixes) {
       if (names.stream().noneMatch(name -> name.startsWith(prefix))) {
         System.err.println("bench: no scenario starts with " + prefix + "; there are " + names);
@@ -47,18 +47,18 @@ public final class Bench {
         new Bench().compare(scenario);
       }
     }
-    for (String name : HistoryQueries.QUEUES.keySet()) {
+    for (String name : Alone.NAMES) {
       if (prefixes.stream().anyMatch(name::startsWith)) {
-        new Bench().timeHistory(name);
+        new Bench().timeAlone(name);
       }
     }
   }
 
-  /** Stock has no history to compare with. The small heap shows that a query holds little. */
-  private void timeHistory(String name) throws IOException, InterruptedException {
-    Path home = Files.createTempDirectory(directory, "history");
+  /** The small heap shows that a query holds little. */
+  private void timeAlone(String name) throws IOException, InterruptedException {
+    Path home = Files.createTempDirectory(directory, "alone");
     if (Jvm.command(patchedJars, List.of("-Xmx512m", "-Dlog.level=ERROR",
-        HistoryQueries.class.getName(), name, home.toString())).inheritIO().start()
+        Alone.class.getName(), name, home.toString())).inheritIO().start()
             .waitFor() != 0) {
       throw new IOException(name + " failed");
     }

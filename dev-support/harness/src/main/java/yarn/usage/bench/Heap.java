@@ -5,14 +5,16 @@ package yarn.usage.bench;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
 
 import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.util.MonotonicClock;
 import org.apache.hadoop.yarn.util.resource.Resources;
 import yarn.usage.cluster.ClusterSettings;
 import yarn.usage.cluster.SchedulerKind;
@@ -23,7 +25,8 @@ import yarn.usage.sim.SimCluster;
 final class Heap {
   private static final int COUNT = 1000;
   private static final int COME_AND_GO = 10_000;
-  private static final String USAGE = "yarn.resourcemanager.usage.";
+  private static final AtomicLong SKIPPED_MS = new AtomicLong();
+  private static boolean skipsHours;
 
   /** One measurement, for which it starts a cluster. */
   interface Measure {
@@ -49,12 +52,11 @@ final class Heap {
   }
 
   /**
-   * Each is a dynamic queue with a user of its own. Ours are kept for a second, and stock's stay.
-   */
+   * Each is a dynamic queue with a user of its own, and hours have passed since. */
   static double comeAndGone(Path directory) throws Exception {
-    SimCluster cluster = start(new ClusterSettings(SchedulerKind.FAIR, List.of("root.a"))
-        .set(USAGE + "keep-deleted-queues", "1s").set(USAGE + "keep-idle-users", "1s")
-        .set(ClusterSettings.HISTORY + "flush-interval", "1s"), directory);
+    skipsHours = true;
+    SimCluster cluster =
+        start(new ClusterSettings(SchedulerKind.FAIR, List.of("root.a")), directory);
     return gain(cluster, COME_AND_GO, i -> "root.dynamic" + i);
   }
 
@@ -71,7 +73,7 @@ final class Heap {
     MetricsSettings.use(directory, "*.period=1");
     SimCluster cluster = new SimCluster(
         settings.set(YarnConfiguration.RM_MAX_COMPLETED_APPLICATIONS, 1), directory,
-        new MonotonicClock());
+        () -> Time.monotonicNow() + SKIPPED_MS.get());
     cluster.addNode(Resources.multiply(size(), 8));
     return cluster;
   }
@@ -99,7 +101,10 @@ final class Heap {
 
   /** After the time that our sweeps and JMX's cache need. */
   private static long live() throws Exception {
-    Thread.sleep(8000);
+    for (int second = 0; second < 10; second++) {
+      SKIPPED_MS.addAndGet(TimeUnit.HOURS.toMillis(skipsHours ? 1 : 0));
+      Thread.sleep(1000);
+    }
     MBeanServer server = ManagementFactory.getPlatformMBeanServer();
     for (ObjectName name : server.queryNames(new ObjectName("Hadoop:*"), null)) {
       server.getMBeanInfo(name);

@@ -19,13 +19,12 @@ import java.util.TreeMap;
 
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.yarn.util.MonotonicClock;
-import org.slf4j.LoggerFactory;
 import yarn.usage.cluster.ClusterSettings;
 import yarn.usage.cluster.SchedulerKind;
 import yarn.usage.sim.SimCluster;
 
-/** Times the usual questions to a generated year of history, over HTTP, in a JVM of its own. */
-public final class HistoryQueries {
+/** Times the usual questions to a generated year of history, over HTTP. */
+final class HistoryQueries {
   /** How many queues each scenario has. */
   static final Map<String, Integer> QUEUES =
       new TreeMap<>(Map.of("history/1k-queues", 1000, "history/10k-queues", 10_000));
@@ -39,19 +38,7 @@ public final class HistoryQueries {
     this.cluster = cluster;
   }
 
-  public static void main(String[] args) {
-    int status = 1;
-    try {
-      run(args[0], Path.of(args[1]));
-      status = 0;
-    } catch (Exception e) {
-      LoggerFactory.getLogger(HistoryQueries.class).error("{} failed", args[0], e);
-    } finally {
-      Runtime.getRuntime().halt(status);
-    }
-  }
-
-  private static void run(String name, Path directory) throws Exception {
+  static void run(String name, Path directory) throws Exception {
     int queues = QUEUES.get(name);
     int pairs = queues * GeneratedHistory.USERS_PER_QUEUE;
     LocalDate today = LocalDate.now(ZoneOffset.UTC);

@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
@@ -58,9 +59,11 @@ public final class QueueDirectory {
       paths.add(only.getUsage().scope().queue());
       leaves.add(new Leaf(paths.iterator().next(), only, Guarantees.ofAll(context)));
     }
+    Set<String> leafPaths = leaves.stream().map(Leaf::path).collect(Collectors.toSet());
     for (Leaf old : listed) {
       // Fair deletes an empty dynamic queue within seconds, before a scrape has seen its counters.
-      if (!paths.contains(old.path()) && !old.metrics().getUsage().queue().isRemoved()) {
+      if (!paths.contains(old.path()) && !old.metrics().getUsage().queue().isRemoved()
+          && !isBelowAny(old.path(), leafPaths)) {
         leaves.add(old.asDeleted());
       }
     }
@@ -71,5 +74,12 @@ public final class QueueDirectory {
   /** The leaf queues, and deleted ones for as long as their figures are kept. */
   public List<Leaf> leaves() {
     return listed;
+  }
+
+  /** A parent that has become a leaf shows the totals of its former children. */
+  private static boolean isBelowAny(String path, Set<String> leaves) {
+    int dot = path.lastIndexOf('.');
+    return dot > 0
+        && (leaves.contains(path.substring(0, dot)) || isBelowAny(path.substring(0, dot), leaves));
   }
 }

@@ -10,7 +10,6 @@ import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ContainerId;
-import org.apache.hadoop.yarn.api.records.ExecutionType;
 import org.apache.hadoop.yarn.event.Event;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContextImpl;
@@ -24,7 +23,6 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerImpl
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AbstractYarnScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AppSchedulingInfo;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplication;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
@@ -81,21 +79,6 @@ public final class UsageHooks {
     ContainerHooks hooks =
         container instanceof RMContainerImpl ? ((RMContainerImpl) container).getUsage() : null;
     return hooks == null ? ContainerHooks.OFF : hooks;
-  }
-
-  /**
-   * Moves a live container's counts with its application. It is no new allocation, it is counted in
-   * its node's partition, and an opportunistic one was never counted.
-   */
-  public static void transfer(RMContainer container, String user, QueueMetrics from,
-      QueueMetrics to) {
-    if (container.getExecutionType() != ExecutionType.OPPORTUNISTIC) {
-      SchedulerNode node = of(container).node();
-      String partition = node == null || of(container).equals(ContainerHooks.OFF)
-          ? container.getNodeLabelExpression() : node.getPartition();
-      from.transferContainer(partition, user, -1, container.getContainer().getResource());
-      to.transferContainer(partition, user, 1, container.getContainer().getResource());
-    }
   }
 
   public static void relabelled(SchedulerNode node) {

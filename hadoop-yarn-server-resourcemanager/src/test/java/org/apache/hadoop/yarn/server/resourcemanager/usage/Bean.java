@@ -9,11 +9,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import javax.management.Attribute;
 import javax.management.MBeanAttributeInfo;
 import javax.management.MBeanServer;
 import javax.management.MalformedObjectNameException;
@@ -66,6 +69,20 @@ public record Bean(String name) {
   public Number number(String attribute) {
     outlastCache();
     return (Number) call(() -> SERVER.getAttribute(objectName(), attribute));
+  }
+
+  /** Those attributes at one moment, with 0 for each that it lacks. */
+  public Map<String, Long> getOrZero(Set<String> attributes) {
+    outlastCache();
+    Map<String, Long> values = new TreeMap<>();
+    attributes.forEach(attribute -> values.put(attribute, 0L));
+    for (Object found
+        : call(() -> SERVER.getAttributes(objectName(), attributes.toArray(String[]::new)))) {
+      if (found instanceof Attribute attribute) {
+        values.put(attribute.getName(), ((Number) attribute.getValue()).longValue());
+      }
+    }
+    return values;
   }
 
   public Set<String> attributes() {

@@ -16,6 +16,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -31,6 +32,7 @@ import javax.management.ObjectName;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.hadoop.yarn.api.records.ContainerUpdateType;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.ClusterMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
@@ -145,12 +147,16 @@ public class BookkeepingTest {
 
   @Test
   public void aQueueThatCameAndWentPinsNoConfiguration() throws Exception {
-    start(ClusterRule.settings(SchedulerKind.CAPACITY)
-        .set(CAPACITY + "root.brief.state", "STOPPED"));
-    CapacityScheduler scheduler =
-        (CapacityScheduler) cluster.resourceManager().getResourceScheduler();
+    ClusterSettings settings =
+        ClusterRule.settings(SchedulerKind.CAPACITY).set(CAPACITY + "root.brief.state", "STOPPED");
+    start(settings);
+    // Only copies of that refresh's configuration hold this very string.
+    settings.set("marker", UUID.randomUUID());
     cluster.refreshQueues(List.of(ETL, ADHOC, PROD, "root.brief"));
-    WeakReference<Configuration> conf = new WeakReference<>(scheduler.getConfiguration());
+    WeakReference<String> conf = new WeakReference<>(
+        ((CapacityScheduler) cluster.resourceManager().getResourceScheduler()).getConfiguration()
+            .getRaw("marker"));
+    settings.set("marker", "later");
     cluster.refreshQueues(List.of(ETL, ADHOC, PROD));
     System.gc();
     expect(true, false, conf.get() != null);
@@ -244,6 +250,15 @@ public class BookkeepingTest {
     expect(1024L, 0L, queue("root").get("AllocatedMB"));
     expect(1024L, 0L, queue(ETL).get("UsedAMResourceMB"));
     expect(-1024L, 0L, Bean.partition("red", ETL).get("AllocatedMB"));
+  }
+
+  @Test
+  public void aDecreasedContainerStillCounts() throws Exception {
+    start(ClusterRule.settings(SchedulerKind.CAPACITY));
+    SimApp app = cluster.submit(ETL, USER);
+    Scenes.resize(cluster, app, app.run(request(1, gb(2))).get(0),
+        ContainerUpdateType.DECREASE_RESOURCE, gb(1));
+    expect(0, 1, root().getAllocatedContainers());
   }
 
   @Test

@@ -99,11 +99,13 @@ public final class BeanTree {
     for (QueueBeans queue : all) {
       boolean isListed = exists.test(queue.path());
       synchronized (ledger) {
+        // An application may have come since.
+        ledger.settle();
         if (queue.forgetIdleUsers(now, keepUsers.toMillis())) {
           generation++;
         }
         if (isListed) {
-          queue.show();
+          queue.listed();
         } else if (queue.missing(now, DELETED_BEANS_MS, keepQueues.toMillis())) {
           queues.remove(queue);
         }

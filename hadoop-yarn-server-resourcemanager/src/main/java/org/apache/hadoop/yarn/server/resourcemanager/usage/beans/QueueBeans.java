@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,6 +29,8 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Work;
  */
 public final class QueueBeans {
   private static final long NEVER = Long.MIN_VALUE;
+  /** Capacity makes a bean when it parses a queue, and lists the queue when its refresh ends. */
+  private static final long LONGEST_REFRESH_MS = TimeUnit.MINUTES.toMillis(10);
 
   private final BeanTree tree;
   private final QueueBeans parent;
@@ -48,6 +51,7 @@ public final class QueueBeans {
   private volatile boolean hasChildren;
   private volatile boolean removed;
   private boolean shown;
+  private boolean wasListed;
   private long missingSince = NEVER;
 
   QueueBeans(BeanUsage own, String path, Queue above, Configuration conf) {
@@ -56,6 +60,9 @@ public final class QueueBeans {
         : parentBean.getUsage().queue();
     tree = parent == null ? new BeanTree(conf) : parent.tree;
     node = tree.ledger().queue(path, parent == null ? null : parent.node);
+    if (own.users() == null) {
+      node.keepNoUsers();
+    }
     this.own = own;
     this.path = path;
     countsUsers = own.users() != null || (parent != null && parent.countsUsers);
@@ -195,12 +202,18 @@ public final class QueueBeans {
   boolean show() {
     synchronized (tree.ledger()) {
       missingSince = NEVER;
+      wasListed = false;
       if (!shown && !removed && !tree.isRehearsal()) {
         shown = true;
         forEachBean(BeanUsage::register);
       }
       return !removed;
     }
+  }
+
+  void listed() {
+    show();
+    wasListed = true;
   }
 
   /** The scheduler has not listed the queue. Returns whether it has now gone for good. */
@@ -210,7 +223,8 @@ public final class QueueBeans {
       shown = false;
       forEachBean(BeanUsage::unregister);
     }
-    if (now - missingSince >= keepFiguresMs && tree.ledger().remove(node)) {
+    long patienceMs = wasListed ? keepFiguresMs : Math.max(keepFiguresMs, LONGEST_REFRESH_MS);
+    if (now - missingSince >= patienceMs && tree.ledger().remove(node)) {
       removed = true;
       forEachBean(BeanUsage::uncache);
     }
@@ -219,6 +233,7 @@ public final class QueueBeans {
 
   /** Returns whether any went. */
   boolean forgetIdleUsers(long now, long idleMs) {
+    tallies.values().removeIf(old -> old.generation() != tree.generation());
     if (own.users() == null || own.users().isEmpty()) {
       return false;
     }

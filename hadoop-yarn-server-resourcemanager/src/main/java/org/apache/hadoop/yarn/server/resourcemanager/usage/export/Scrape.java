@@ -7,7 +7,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
+import org.apache.commons.lang3.tuple.Pair;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.Leaf;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
@@ -50,38 +52,36 @@ final class Scrape {
    * leaves their losses there, so that no counter falls or jumps.
    */
   void addUsers() {
-    List<BeanUsage> beans = new ArrayList<>();
+    List<Pair<BeanUsage, Work>> found = new ArrayList<>();
     Map<String, UserRow> overflow = new HashMap<>();
     Function<String, UserRow> overflowOf = queue -> overflow.computeIfAbsent(queue,
         unused -> new UserRow(TextFormat.labels("queue", queue, "overflow", "true")));
     for (QueueRow queue : queues) {
       BeanUsage own = queue.metrics().getUsage();
+      // At one moment, or a user who goes meanwhile would be in neither figure.
       synchronized (state.ledger()) {
         if (own.queue().lostByFormerOverflow().containers() > 0) {
           overflowOf.apply(queue.leaf.path()).lost = own.queue().lostByFormerOverflow();
         }
         if (own.users() != null) {
-          own.users().values().forEach(user -> beans.add(user.getUsage()));
+          own.users().values().forEach(user -> found.add(
+              Pair.of(user.getUsage(), user.getUsage().totals().lost(Outcome.PREEMPTED))));
         }
       }
     }
-    beans.sort((a, b) -> Long.signum(a.createdAtNanos() - b.createdAtNanos()));
-    long free = state.settings().maxPrometheusUsers()
-        - beans.stream().filter(bean -> bean.series() == BeanUsage.Series.OWN).count();
-    for (BeanUsage bean : beans) {
-      if (bean.series() == BeanUsage.Series.UNDECIDED) {
-        bean.setSeries(free-- > 0 ? BeanUsage.Series.OWN : BeanUsage.Series.OVERFLOW);
-      }
-      Scope scope = bean.scope();
+    found.sort((a, b) -> Long.signum(a.getKey().createdAtNanos() - b.getKey().createdAtNanos()));
+    decideSeries(found.stream().map(Pair::getKey).collect(Collectors.toList()));
+    for (Pair<BeanUsage, Work> user : found) {
+      Scope scope = user.getKey().scope();
       UserRow row;
-      if (bean.series() == BeanUsage.Series.OWN) {
+      if (user.getKey().series() == BeanUsage.Series.OWN) {
         row = new UserRow(TextFormat.labels("queue", scope.queue(), "user", scope.user()));
         users.add(row);
       } else {
         row = overflowOf.apply(scope.queue());
       }
-      row.lost = row.lost.plus(bean.totals().lost(Outcome.PREEMPTED));
-      row.beans.add(bean.metrics());
+      row.lost = row.lost.plus(user.getValue());
+      row.beans.add(user.getKey().metrics());
     }
     users.addAll(overflow.values());
   }
@@ -106,6 +106,19 @@ final class Scrape {
 
   List<UserRow> users() {
     return users;
+  }
+
+  private void decideSeries(List<BeanUsage> oldestFirst) {
+    // Against other scrapes.
+    synchronized (state) {
+      long free = state.settings().maxPrometheusUsers()
+          - oldestFirst.stream().filter(bean -> bean.series() == BeanUsage.Series.OWN).count();
+      for (BeanUsage bean : oldestFirst) {
+        if (bean.series() == BeanUsage.Series.UNDECIDED) {
+          bean.setSeries(free-- > 0 ? BeanUsage.Series.OWN : BeanUsage.Series.OVERFLOW);
+        }
+      }
+    }
   }
 
   private void add(Leaf leaf) {

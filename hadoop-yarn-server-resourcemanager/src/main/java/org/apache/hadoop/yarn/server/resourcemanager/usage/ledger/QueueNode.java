@@ -33,6 +33,7 @@ public final class QueueNode {
   private final ResourceTime allocatedBeforeCut = new ResourceTime();
   /** Null before the first report. */
   private Used consumed;
+  private volatile boolean keepsUsers = true;
   private boolean used;
 
   QueueNode(Ledger ledger, String path, QueueNode parent) {
@@ -63,6 +64,11 @@ public final class QueueNode {
       root = root.parent;
     }
     return new Tally(ledger, whole, root.whole, accountsIn(user, partitions));
+  }
+
+  /** Nothing would show their accounts here, or forget them. */
+  public void keepNoUsers() {
+    keepsUsers = false;
   }
 
   /** Tallies that were made before this still have the user's old accounts. */
@@ -188,7 +194,7 @@ public final class QueueNode {
     for (QueueNode queue = this; queue != null; queue = queue.parent) {
       for (String partition : partitions) {
         result.add(queue.account(null, partition));
-        if (user != null) {
+        if (user != null && queue.keepsUsers) {
           result.add(queue.account(user, partition));
         }
       }

@@ -123,6 +123,9 @@ public final class RandomCalls
         default -> FSQueueMetrics.forQueue(path, parent, users, conf);
       };
       queues.put(path, queue);
+      if (queue instanceof FSQueueMetrics fair) {
+        fair.setSchedulingPolicy("fair");
+      }
       // Stock links a partition's bean to its parent's only if that came first: Q7.
       PARTITIONS.forEach(partition -> queue.setAvailableResourcesToQueue(partition, size()));
       // Any user of a partition has submitted an application before.
@@ -201,8 +204,9 @@ public final class RandomCalls
       MetricsCollectorImpl collector = new MetricsCollectorImpl();
       bean.getMetrics(collector, true);
       MetricsRecord record = collector.getRecords().get(0);
-      values.put(name, record.name());
-      record.tags().forEach(tag -> values.put(name + " tag." + tag.name(), "" + tag.value()));
+      // Sinks build names from the tags in their order.
+      values.put(name, record.name()
+          + record.tags().stream().map(tag -> tag.name() + "=" + tag.value()).toList());
       for (AbstractMetric metric : record.metrics()) {
         // Stock's buckets do not follow a move: Q9.
         boolean isFixed = moves && metric.name().startsWith("running_");
