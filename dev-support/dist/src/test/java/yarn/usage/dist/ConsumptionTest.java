@@ -42,6 +42,16 @@ public class ConsumptionTest {
     assertEquals(name + " in " + row, expected, row.get(name).asDouble(), expected * tolerance);
   }
 
+  private static void assertCpu(double expectedMs, ContainerStatus status) {
+    assertEquals(expectedMs, StatusAttribute.USAGE.in(status).orElseThrow().get(Figure.CPU_MS),
+        Math.max(100, expectedMs * 0.05));
+  }
+
+  private String burnBeforeAndAfter(String gate) {
+    return String.join("; ", burn(2), real.noteCpu("before-" + gate), real.gate(gate), burn(2),
+        real.noteCpu("after-" + gate));
+  }
+
   private static ClusterSettings recovering() {
     return RealClusterRule.settings().withRecovery()
         .set(YarnConfiguration.NM_RECOVERY_ENABLED, true)
@@ -60,13 +70,13 @@ public class ConsumptionTest {
     // Each child ends between two samples, and the last one with the container.
     ContainerId computed = computing.run("dd if=/dev/zero of=data bs=1M count=64 conv=fsync; "
         + "dd if=data of=/dev/null bs=1M count=48 iflag=direct; " + burn(2) + "; " + burn(3)
-        + "; " + real.noteCpu());
+        + "; " + real.noteCpu("all"));
     Await.until("the node's bean of a running container",
         () -> real.nodeBean("ContainerUsage_" + held).path("MemoryMB").asInt() >= 200);
 
     Consumption told = StatusAttribute.USAGE.in(computing.awaitEnd(computed)).orElseThrow();
-    double cpuMs = real.notedCpuMs();
-    assertTrue(cpuMs > 4900);
+    double cpuMs = real.notedCpuMs("all");
+    assertTrue(cpuMs > 4000);
     assertEquals(cpuMs, told.get(Figure.CPU_MS), cpuMs * 0.05);
     assertFalse(told.has(Figure.NETWORK_READ_BYTES));
     // The memory checks still work, on the shared walk.
@@ -86,12 +96,13 @@ public class ConsumptionTest {
     assertTrue(real.nodeBean("NodeUsage").has("DiskWriteBytesPerSecond"));
     assertTrue(cluster.get(USAGE + "/nodes").at("/nodes/0/diskWriteBytesPerSecond").isNumber());
 
-    ContainerId released = killed.run(burn(2) + "; " + real.mark("burnt") + "; " + real.gate("no"));
-    real.awaitMark("burnt");
+    ContainerId released =
+        killed.run(burn(2) + "; " + real.noteCpu("burnt") + "; " + real.gate("never"));
+    double burntMs = real.notedCpuMs("burnt");
     killed.release(released);
     killed.awaitEnd(released);
     Await.until("the last sample of a killed container",
-        () -> real.container(released).path("cpuMs").asInt() >= 1950);
+        () -> real.container(released).path("cpuMs").asInt() >= burntMs * 0.95);
     real.assertNoFaults();
   }
 
@@ -101,34 +112,32 @@ public class ConsumptionTest {
     cluster.start(PATCHED);
     Master computing = real.submit("root.a");
     Master holding = real.submit("root.b");
-    String twice = burn(2) + "; %s; " + burn(2) + "; %s";
-    ContainerId withoutNode =
-        computing.run(twice.formatted(real.gate("down"), real.mark("first")));
-    ContainerId withoutManager =
-        computing.run(twice.formatted(real.gate("away"), real.mark("second")));
+    ContainerId withoutNode = computing.run(burnBeforeAndAfter("down"));
+    ContainerId withoutManager = computing.run(burnBeforeAndAfter("away"));
     ContainerId held = holding.run(hold(200, real.gate("end")));
     long heldFrom = Time.monotonicNow();
+    double firstHalvesMs = real.notedCpuMs("before-down") + real.notedCpuMs("before-away");
     Await.until("the first halves", () ->
-        real.history("a").path("cpuSecondsUsed").asDouble() > 3.9);
+        real.history("a").path("cpuSecondsUsed").asDouble() * 1000 > firstHalvesMs * 0.97);
 
     cluster.kill(Role.NODEMANAGER);
     real.open("down");
-    real.awaitMark("first");
+    double withoutNodeMs = real.notedCpuMs("after-down");
     cluster.launch(Role.NODEMANAGER, PATCHED);
     computing.awaitEnd(withoutNode);
 
     cluster.stop(Role.RESOURCEMANAGER);
     real.open("away");
-    real.awaitMark("second");
+    double withoutManagerMs = real.notedCpuMs("after-away");
     cluster.launch(Role.RESOURCEMANAGER, PATCHED);
     cluster.awaitNode();
     real.open("end");
     double heldSeconds = (Time.monotonicNow() - heldFrom) / 1000.0;
-    assertEquals(4000, StatusAttribute.USAGE.in(computing.awaitEnd(withoutManager)).orElseThrow()
-        .get(Figure.CPU_MS), 200);
+    assertCpu(withoutManagerMs, computing.awaitEnd(withoutManager));
     holding.awaitEnd(held);
 
-    assertNear(8, 0.05, real.history("a"), "cpuSecondsUsed");
+    assertNear((withoutNodeMs + withoutManagerMs) / 1000, 0.05, real.history("a"),
+        "cpuSecondsUsed");
     assertNear(200 * heldSeconds, 0.1, real.history("b"), "memoryMBSecondsUsed");
     real.assertNoFaults();
   }
@@ -141,9 +150,10 @@ public class ConsumptionTest {
     cluster.awaitNode();
     Master master = real.submit("root.a");
     ContainerId lasting = master.run(real.gate("end"));
-    ContainerStatus underStock = master.awaitEnd(master.run(burn(1) + "; true"));
+    ContainerStatus underStock =
+        master.awaitEnd(master.run(burn(1) + "; " + real.noteCpu("burnt")));
     assertEquals(0, underStock.getExitStatus());
-    assertEquals(1000, StatusAttribute.USAGE.in(underStock).orElseThrow().get(Figure.CPU_MS), 100);
+    assertCpu(real.notedCpuMs("burnt"), underStock);
 
     cluster.stop(Role.NODEMANAGER);
     cluster.stop(Role.RESOURCEMANAGER);

@@ -39,7 +39,7 @@ final class RealClusterRule extends TemporaryFolder {
     return new ClusterSettings(SchedulerKind.CAPACITY, List.of("root.a", "root.b", "root.c"));
   }
 
-  /** A command that uses exactly so much CPU, in a child that the kernel then ends. */
+  /** A command that uses about so much CPU: the kernel ends it by a count of sampled ticks. */
   static String burn(int seconds) {
     return "sh -c 'ulimit -t " + seconds + "; while :; do :; done'";
   }
@@ -73,26 +73,19 @@ final class RealClusterRule extends TemporaryFolder {
     newFile(name);
   }
 
-  /** A command with which the shell notes the CPU time of all its children so far. */
-  String noteCpu() {
-    return "times >" + new File(getRoot(), "times");
+  /** A command with which the shell notes the CPU time of itself and all its children so far. */
+  String noteCpu(String name) {
+    return "times >%1$s.new; mv %1$s.new %1$s".formatted(new File(getRoot(), name));
   }
 
-  double notedCpuMs() throws IOException {
-    return Pattern.compile("(\\d+)m([\\d.]+)s")
-        .matcher(Files.readString(getRoot().toPath().resolve("times")))
-        .results().mapToDouble(time ->
+  /** Waits for that note. */
+  double notedCpuMs(String name) throws Exception {
+    File note = new File(getRoot(), name);
+    Await.until(name, note::exists);
+    return Pattern.compile("(\\d+)m([\\d.]+)s").matcher(Files.readString(note.toPath())).results()
+        .mapToDouble(time ->
             60_000 * Long.parseLong(time.group(1)) + 1000 * Double.parseDouble(time.group(2)))
-                .sum();
-  }
-
-  /** A command that {@link #awaitMark} waits for. */
-  String mark(String name) {
-    return "touch " + new File(getRoot(), name);
-  }
-
-  void awaitMark(String name) throws Exception {
-    Await.until(name, new File(getRoot(), name)::exists);
+        .sum();
   }
 
   JsonNode history(String queue) throws IOException {

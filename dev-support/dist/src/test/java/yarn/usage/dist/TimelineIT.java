@@ -114,15 +114,15 @@ public class TimelineIT {
     RealCluster cluster = start(true);
     try (YarnClient client = client(cluster)) {
       ContainerId master = runAsMaster(client, "dd if=/dev/zero of=data bs=1M count=32 conv=fsync; "
-          + burn(3) + "; " + real.mark("burnt") + "; " + hold(100, real.gate("end")) + "; "
-          + real.noteCpu());
-      real.awaitMark("burnt");
+          + burn(3) + "; " + real.noteCpu("burnt") + "; " + hold(100, real.gate("end")) + "; "
+          + real.noteCpu("all"));
+      real.notedCpuMs("burnt");
       assertEquals(1, clientsIn(cluster));
       Await.until("the peak", () -> real.container(master).path("peakMemoryMB").asInt() >= 100);
       real.open("end");
       Map<String, Long> stored = metricsOf(master);
       assertTrue(stored.toString(), stored.keySet().containsAll(List.of("MEMORY", "CPU")));
-      assertEquals(real.notedCpuMs(), stored.get("CPU_MS"), 150);
+      assertEquals(real.notedCpuMs("all"), stored.get("CPU_MS"), 150);
       assertEquals(32 << 20, stored.get("DISK_WRITE_BYTES"), 1 << 20);
       assertEquals(100, stored.get("PEAK_MEMORY_MB"), 10);
       assertFalse(stored.containsKey("NETWORK_READ_BYTES"));
