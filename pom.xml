@@ -30,8 +30,11 @@
     <root.dir>${maven.multiModuleProjectDirectory}</root.dir>
     <work.dir>${root.dir}/target/work-${hadoop.release}</work.dir>
     <libexec.dir>${root.dir}/dev-support/libexec</libexec.dir>
+    <surefire.timeout>900</surefire.timeout>
+    <test.heap>1g</test.heap>
     <test.jvm.options>
-      -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --add-opens java.base/java.lang=ALL-UNNAMED
+      -Xmx${test.heap} -XX:+UseSerialGC -XX:TieredStopAtLevel=1
+      --add-opens java.base/java.lang=ALL-UNNAMED
     </test.jvm.options>
   </properties>
 
@@ -110,7 +113,6 @@
             <workingDirectory>${project.build.directory}</workingDirectory>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-            <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <root.dir>${root.dir}</root.dir>
               <hadoop.release>${hadoop.release}</hadoop.release>

@@ -14,8 +14,8 @@
   <description>Assembles what we ship, then tests it as a user would run it.</description>
 
   <properties>
-    <!-- It needs HDFS's test jar, which only the integration profile fetches. -->
-    <integration.excluded>**/HdfsIT.java</integration.excluded>
+    <!-- They need jars that only the integration profile fetches. -->
+    <integration.excluded>**/*IT.java</integration.excluded>
   </properties>
 
   <dependencies>
@@ -107,6 +107,21 @@
           <type>test-jar</type>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-minikdc</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-mapreduce-client-jobclient</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-mapreduce-client-app</artifactId>
+          <scope>test</scope>
+        </dependency>
         <!-- MiniDFSCluster refers to these. -->
         <dependency>
           <groupId>org.junit.jupiter</groupId>
@@ -169,6 +184,8 @@
                     <include>**/*Test.java</include>
                     <include>**/*IT.java</include>
                   </includes>
+                  <!-- Kerberos is a state of the whole JVM. -->
+                  <reuseForks>false</reuseForks>
                   <!-- gmetad cannot be told which interface to listen on. -->
                   <jvm>${libexec.dir}/loopback-only/bin/java</jvm>
                   <environmentVariables>

@@ -10,6 +10,7 @@ import static yarn.usage.dist.RealClusterRule.STOCK;
 import static yarn.usage.dist.RealClusterRule.USAGE;
 import static yarn.usage.dist.RealClusterRule.burn;
 import static yarn.usage.dist.RealClusterRule.hold;
+import static yarn.usage.dist.RealClusterRule.recovering;
 
 import java.util.Optional;
 
@@ -25,7 +26,6 @@ import org.apache.hadoop.yarn.server.usage.StatusAttribute;
 import org.junit.Rule;
 import org.junit.Test;
 import yarn.usage.cluster.Await;
-import yarn.usage.cluster.ClusterSettings;
 import yarn.usage.cluster.Master;
 import yarn.usage.cluster.RealCluster;
 import yarn.usage.cluster.RealCluster.Role;
@@ -50,12 +50,6 @@ public class ConsumptionTest {
   private String burnBeforeAndAfter(String gate) {
     return String.join("; ", burn(2), real.noteCpu("before-" + gate), real.gate(gate), burn(2),
         real.noteCpu("after-" + gate));
-  }
-
-  private static ClusterSettings recovering() {
-    return RealClusterRule.settings().withRecovery()
-        .set(YarnConfiguration.NM_RECOVERY_ENABLED, true)
-        .set(YarnConfiguration.NM_RECOVERY_SUPERVISED, true);
   }
 
   @Test
@@ -132,9 +126,9 @@ public class ConsumptionTest {
     cluster.launch(Role.RESOURCEMANAGER, PATCHED);
     cluster.awaitNode();
     real.open("end");
+    holding.awaitEnd(held);
     double heldSeconds = (Time.monotonicNow() - heldFrom) / 1000.0;
     assertCpu(withoutManagerMs, computing.awaitEnd(withoutManager));
-    holding.awaitEnd(held);
 
     assertNear((withoutNodeMs + withoutManagerMs) / 1000, 0.05, real.history("a"),
         "cpuSecondsUsed");

@@ -4,6 +4,7 @@ package yarn.usage.dist;
 
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertNotNull;
+import static org.junit.Assert.assertTrue;
 import static yarn.usage.dist.Command.RM;
 import static yarn.usage.dist.Command.ROOT;
 import static yarn.usage.dist.Command.VERSION;
@@ -16,19 +17,25 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 import org.apache.hadoop.thirdparty.com.google.common.hash.HashCode;
+import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
+import yarn.usage.cluster.Master;
+import yarn.usage.cluster.RealCluster;
+import yarn.usage.cluster.RealCluster.Role;
 
 /** The installer, from the tarball alone, in a path with a space. */
 public class InstallTest {
@@ -36,6 +43,8 @@ public class InstallTest {
 
   @Rule
   public final TemporaryFolder folder = new TemporaryFolder();
+  @Rule
+  public final RealClusterRule real = new RealClusterRule();
   private Path overlay;
   private Path install;
   private Path home;
@@ -75,6 +84,40 @@ public class InstallTest {
     run(install, home, "--undo").succeeds("Restored");
     assertEquals(before, contents(home));
     run(install, "--undo", home).fails("nothing to undo");
+  }
+
+  /** Restarts both daemons after a run of the installer. */
+  private void restartAfter(RealCluster cluster, Object... command) throws Exception {
+    Stream.of(Role.NODEMANAGER, Role.RESOURCEMANAGER).forEach(cluster::stop);
+    run(command).succeeds();
+    cluster.start(RealClusterRule.STOCK);
+  }
+
+  @Test
+  public void anApplicationRunsThroughInstallUpgradeAndUndoOnOneStateStore() throws Exception {
+    List<Path> classPath = new ArrayList<>(RealClusterRule.stockClassPath());
+    for (String module : Command.DAEMONS) {
+      assertTrue(classPath.removeIf(jar -> jar.endsWith(module + "-" + VERSION + ".jar")));
+      classPath.add(home.resolve(jarOf(module)));
+    }
+    RealCluster cluster = real.create(RealClusterRule.recovering(), classPath);
+    cluster.start(RealClusterRule.STOCK);
+    Master master = real.submit("root.a");
+    ContainerId lasting = master.run(real.gate("end"));
+    assertTrue(real.bean("QueueUsage").isMissingNode());
+
+    restartAfter(cluster, install, home);
+    master.awaitEnd(master.run("dd if=/dev/zero of=data bs=1M count=8 conv=fsync"));
+    restartAfter(cluster, install, home);
+    assertEquals(8 << 20, real.history("a").get("diskWriteBytes").asDouble(), 1 << 19);
+    real.assertNoFaults();
+    assertTrue(cluster.web("/cluster/usage").toURL().openStream().readAllBytes().length > 10_000);
+
+    restartAfter(cluster, install, "--undo", home);
+    assertTrue(real.bean("QueueUsage").isMissingNode());
+    real.open("end");
+    assertEquals(0, master.awaitEnd(lasting).getExitStatus());
+    master.finish();
   }
 
   @Test

@@ -10,16 +10,25 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
+import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.junit.rules.TemporaryFolder;
 import yarn.usage.cluster.Await;
 import yarn.usage.cluster.ClusterSettings;
 import yarn.usage.cluster.Jvm;
 import yarn.usage.cluster.Master;
 import yarn.usage.cluster.RealCluster;
+import yarn.usage.cluster.RealCluster.Role;
 import yarn.usage.cluster.SchedulerKind;
 
 /** Real daemons for one test. Its files are in the build's directory, which is on a real disk. */
@@ -50,17 +59,46 @@ final class RealClusterRule extends TemporaryFolder {
   }
 
   /** The tests' own class path has our classes, so the daemons get the demo's. */
-  RealCluster create(ClusterSettings settings, Path... moreJars) throws IOException {
+  static List<Path> stockClassPath() throws IOException {
     Path work = Command.ROOT.resolve("target/work-" + Command.VERSION);
     List<Path> classPath = new ArrayList<>(List.of(work.resolve("harness/classes")));
     classPath.addAll(Jvm.entriesOf(Files.readString(work.resolve("stock.classpath"))));
-    classPath.addAll(List.of(moreJars));
+    return classPath;
+  }
+
+  static ClusterSettings recovering() {
+    return settings().withRecovery().set(YarnConfiguration.NM_RECOVERY_ENABLED, true)
+        .set(YarnConfiguration.NM_RECOVERY_SUPERVISED, true);
+  }
+
+  RealCluster create(ClusterSettings settings, Path... moreJars) throws IOException {
+    return create(settings, Stream.concat(stockClassPath().stream(), Stream.of(moreJars)).toList());
+  }
+
+  RealCluster create(ClusterSettings settings, List<Path> classPath) throws IOException {
     cluster = new RealCluster(settings, getRoot().toPath(), classPath);
     return cluster;
   }
 
   Master submit(String queue) throws Exception {
     return new Master(cluster.clientConfiguration(), "ann", queue);
+  }
+
+  /** Submits an application of one attempt, whose master is that command. Returns its container. */
+  ContainerId runAsMaster(String queue, int gb, String command) throws Exception {
+    try (YarnClient client = YarnClient.createYarnClient()) {
+      client.init(cluster.clientConfiguration());
+      client.start();
+      ApplicationSubmissionContext app =
+          client.createApplication().getApplicationSubmissionContext();
+      app.setQueue(queue);
+      app.setResource(Resource.newInstance(gb * 1024, 1));
+      app.setMaxAppAttempts(1);
+      app.setAMContainerSpec(ContainerLaunchContext.newInstance(
+          Map.of(), Map.of(), List.of(command), null, null, null));
+      return ContainerId.newContainerId(
+          ApplicationAttemptId.newInstance(client.submitApplication(app), 1), 1);
+    }
   }
 
   /** A command that waits until {@link #open} is called with that name, or the test has gone. */
@@ -110,10 +148,20 @@ final class RealClusterRule extends TemporaryFolder {
     assertEquals(0, nodeBean("NodeUsage").get("HookErrors").asInt());
   }
 
+  /** Into the test's output, which outlasts this folder. */
+  private static void print(Path log) {
+    try {
+      Files.copy(log, System.out);
+    } catch (IOException neverStarted) {
+      System.out.println(neverStarted);
+    }
+  }
+
   @Override
   protected void after() {
     if (cluster != null) {
       cluster.close();
+      Stream.of(Role.values()).map(cluster::log).forEach(RealClusterRule::print);
     }
     super.after();
   }

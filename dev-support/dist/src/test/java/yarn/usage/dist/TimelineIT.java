@@ -19,12 +19,7 @@ import java.util.Set;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import org.apache.commons.io.FileUtils;
-import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
-import org.apache.hadoop.yarn.api.records.ApplicationSubmissionContext;
 import org.apache.hadoop.yarn.api.records.ContainerId;
-import org.apache.hadoop.yarn.api.records.ContainerLaunchContext;
-import org.apache.hadoop.yarn.api.records.Resource;
-import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.timelineservice.collector.PerNodeTimelineCollectorsAuxService;
 import org.junit.Rule;
@@ -65,23 +60,9 @@ public class TimelineIT {
     return cluster;
   }
 
-  /** A collector is made only for a master that runs in a container. Returns that container. */
-  private static ContainerId runAsMaster(YarnClient client, String command) throws Exception {
-    ApplicationSubmissionContext app = client.createApplication().getApplicationSubmissionContext();
-    app.setQueue("root.a");
-    app.setResource(Resource.newInstance(1024, 1));
-    app.setMaxAppAttempts(1);
-    app.setAMContainerSpec(
-        ContainerLaunchContext.newInstance(Map.of(), Map.of(), List.of(command), null, null, null));
-    return ContainerId.newContainerId(
-        ApplicationAttemptId.newInstance(client.submitApplication(app), 1), 1);
-  }
-
-  private static YarnClient client(RealCluster cluster) {
-    YarnClient client = YarnClient.createYarnClient();
-    client.init(cluster.clientConfiguration());
-    client.start();
-    return client;
+  /** A collector is made only for a master that runs in a container. */
+  private ContainerId runAsMaster(String command) throws Exception {
+    return real.runAsMaster("root.a", 1, command);
   }
 
   /** The highest value that was stored for each metric, once the container's end is stored. */
@@ -112,34 +93,31 @@ public class TimelineIT {
   @Test
   public void figuresAreStoredAndNoClientOutlivesItsApplication() throws Exception {
     RealCluster cluster = start(true);
-    try (YarnClient client = client(cluster)) {
-      ContainerId master = runAsMaster(client, "dd if=/dev/zero of=data bs=1M count=32 conv=fsync; "
-          + burn(3) + "; " + real.noteCpu("burnt") + "; " + hold(100, real.gate("end")) + "; "
-          + real.noteCpu("all"));
-      real.notedCpuMs("burnt");
-      assertEquals(1, clientsIn(cluster));
-      Await.until("the peak", () -> real.container(master).path("peakMemoryMB").asInt() >= 100);
-      real.open("end");
-      Map<String, Long> stored = metricsOf(master);
-      assertTrue(stored.toString(), stored.keySet().containsAll(List.of("MEMORY", "CPU")));
-      assertEquals(real.notedCpuMs("all"), stored.get("CPU_MS"), 150);
-      assertEquals(32 << 20, stored.get("DISK_WRITE_BYTES"), 1 << 20);
-      assertEquals(100, stored.get("PEAK_MEMORY_MB"), 10);
-      assertFalse(stored.containsKey("NETWORK_READ_BYTES"));
+    ContainerId master = runAsMaster("dd if=/dev/zero of=data bs=1M count=32 conv=fsync; "
+        + burn(3) + "; " + real.noteCpu("burnt") + "; " + hold(100, real.gate("end")) + "; "
+        + real.noteCpu("all"));
+    real.notedCpuMs("burnt");
+    assertEquals(1, clientsIn(cluster));
+    Await.until("the peak", () -> real.container(master).path("peakMemoryMB").asInt() >= 100);
+    real.open("end");
+    Map<String, Long> stored = metricsOf(master);
+    assertTrue(stored.toString(), stored.keySet().containsAll(List.of("MEMORY", "CPU")));
+    assertEquals(real.notedCpuMs("all"), stored.get("CPU_MS"), 150);
+    assertEquals(32 << 20, stored.get("DISK_WRITE_BYTES"), 1 << 20);
+    assertEquals(100, stored.get("PEAK_MEMORY_MB"), 10);
+    assertFalse(stored.containsKey("NETWORK_READ_BYTES"));
 
-      for (int i = 0; i < APPLICATIONS; i++) {
-        runAsMaster(client, "sleep 1");
-      }
-      Await.until("all applications to end", () -> cluster.get("/ws/v1/cluster/metrics")
-          .at("/clusterMetrics/appsFailed").asInt() == APPLICATIONS + 1);
-      Await.until("the clients to go", () -> clientsIn(cluster) == 0);
+    for (int i = 0; i < APPLICATIONS; i++) {
+      runAsMaster("sleep 1");
     }
+    Await.until("all applications to end", () -> cluster.get("/ws/v1/cluster/metrics")
+        .at("/clusterMetrics/appsFailed").asInt() == APPLICATIONS + 1);
+    Await.until("the clients to go", () -> clientsIn(cluster) == 0);
   }
 
   @Test
   public void onlyStocksMetricsAreStoredWithoutTheFlag() throws Exception {
-    try (YarnClient client = client(start(false))) {
-      assertEquals(Set.of("MEMORY", "CPU"), metricsOf(runAsMaster(client, "sleep 3")).keySet());
-    }
+    start(false);
+    assertEquals(Set.of("MEMORY", "CPU"), metricsOf(runAsMaster("sleep 3")).keySet());
   }
 }

@@ -11,12 +11,12 @@ import java.util.function.IntFunction;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
 
-import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.util.resource.Resources;
 import yarn.usage.cluster.ClusterSettings;
+import yarn.usage.cluster.LiveHeap;
 import yarn.usage.cluster.SchedulerKind;
 import yarn.usage.sim.SimApp;
 import yarn.usage.sim.SimCluster;
@@ -51,8 +51,7 @@ final class Heap {
     return gain(cluster, COUNT, i -> "root.a.b");
   }
 
-  /**
-   * Each is a dynamic queue with a user of its own, and hours have passed since. */
+  /** Each is a dynamic queue with a user of its own, and hours have passed since. */
   static double comeAndGone(Path directory) throws Exception {
     skipsHours = true;
     SimCluster cluster =
@@ -109,10 +108,6 @@ final class Heap {
     for (ObjectName name : server.queryNames(new ObjectName("Hadoop:*"), null)) {
       server.getMBeanInfo(name);
     }
-    // The heap's own figure includes garbage that a full collection may leave in place.
-    String histogram = (String) server.invoke(
-        new ObjectName("com.sun.management:type=DiagnosticCommand"), "gcClassHistogram",
-        new Object[] {new String[0]}, new String[] {String[].class.getName()});
-    return Long.parseLong(StringUtils.substringAfterLast(histogram.trim(), " "));
+    return LiveHeap.bytes();
   }
 }

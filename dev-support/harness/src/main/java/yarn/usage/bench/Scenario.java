@@ -4,6 +4,7 @@ package yarn.usage.bench;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -39,6 +40,10 @@ record Scenario(String name, List<String> costs, int warmUpRounds, int rounds, b
       Stream.of(heap("heap/idle-queue", Heap::idleQueues),
           heap("heap/busy-queue", Heap::busyQueues),
           heap("heap/user", Heap::users), heap("heap/come-and-gone", Heap::comeAndGone)),
+      Stream.of(SchedulerKind.CAPACITY, SchedulerKind.FAIR).map(scheduler -> new Scenario(
+          "sls/"
+          + scheduler.name().toLowerCase(Locale.ROOT), List.of("CPU us/container", "s"), 0, 1,
+          true, directory -> new LoadSimulation(scheduler, directory))),
       Stream.of(10, 200).map(containers -> new Scenario("node/" + containers + "-containers",
           List.of("CPU us/pass", "bytes/container"), 2000 / containers, 10, false,
           directory -> new MonitoredNode(containers, directory))))

@@ -34,13 +34,15 @@ public final class Jvm {
    * @param arguments JVM options, the main class and its arguments
    */
   public static ProcessBuilder command(List<Path> first, List<String> arguments) {
-    return on(Stream.concat(first.stream(), ownClassPath().stream()).toList(), arguments);
+    return on(Path.of(System.getProperty("java.home")),
+        Stream.concat(first.stream(), ownClassPath().stream()).toList(), arguments);
   }
 
-  static ProcessBuilder on(List<Path> classPath, List<String> arguments) {
-    List<String> command = new ArrayList<>(List.of(
-        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-        "--add-opens", "java.base/java.lang=ALL-UNNAMED", "-XX:+UseSerialGC"));
+  static ProcessBuilder on(Path javaHome, List<Path> classPath, List<String> arguments) {
+    List<String> command = new ArrayList<>(List.of(javaHome.resolve("bin/java").toString(),
+        // The first option lets Java 8 take the second.
+        "-XX:+IgnoreUnrecognizedVMOptions", "--add-opens=java.base/java.lang=ALL-UNNAMED",
+        "-XX:+UseSerialGC"));
     command.addAll(arguments);
     ProcessBuilder builder = new ProcessBuilder(command);
     builder.environment().put("CLASSPATH", StringUtils.join(classPath, File.pathSeparator));

@@ -12,6 +12,7 @@ import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -26,6 +27,12 @@ import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 /** A ResourceManager and a NodeManager, each in a process of its own, stock or patched. */
 public final class RealCluster implements AutoCloseable {
   public static final int NODE_GB = 8;
+
+  private static final Path JAVA_HOME =
+      Path.of(System.getProperty("daemon.java.home", System.getProperty("java.home")));
+  private static final String KERBEROS = "java.security.krb5.conf";
+  /** Becomes a command that never outlives this JVM, whose end closes its standard input. */
+  private static final String END_WITH_INPUT = "exec 3<&0; (read _ <&3; kill $$) & exec \"$@\"";
 
   private final Path directory;
   private final List<Path> stockClassPath;
@@ -107,11 +114,14 @@ public final class RealCluster implements AutoCloseable {
     List<String> arguments = new ArrayList<>(List.of("-Xmx512m", "-XX:TieredStopAtLevel=1",
         "-Dlog.level=INFO", "-Djava.net.preferIPv4Stack=true",
         "-Djava.io.tmpdir=" + directory, "-Duser.home=" + directory));
+    Optional.ofNullable(System.getProperty(KERBEROS))
+        .ifPresent(file -> arguments.add("-D" + KERBEROS + "=" + file));
     arguments.addAll(
         List.of(StringUtils.split(System.getenv().getOrDefault("YARN_" + role + "_OPTS", ""))));
-    arguments.addAll(List.of(Daemon.class.getName(), role.main.getName()));
-    daemons.put(role, Jvm.on(classPath, arguments).directory(directory.toFile())
-        .redirectErrorStream(true)
+    arguments.add(role.main.getName());
+    ProcessBuilder daemon = Jvm.on(JAVA_HOME, classPath, arguments);
+    daemon.command().addAll(0, List.of("sh", "-c", END_WITH_INPUT, "sh"));
+    daemons.put(role, daemon.directory(directory.toFile()).redirectErrorStream(true)
         .redirectOutput(ProcessBuilder.Redirect.appendTo(log(role).toFile())).start());
   }
 

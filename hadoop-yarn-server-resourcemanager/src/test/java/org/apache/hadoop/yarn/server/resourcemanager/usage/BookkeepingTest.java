@@ -159,7 +159,8 @@ public class BookkeepingTest {
     settings.set("marker", "later");
     cluster.refreshQueues(List.of(ETL, ADHOC, PROD));
     System.gc();
-    expect(true, false, conf.get() != null);
+    // Stock 3.3 keeps only the ResourceManager's own configuration.
+    expect(!YarnVersionInfo.getVersion().startsWith("3.3"), false, conf.get() != null);
   }
 
   @Test

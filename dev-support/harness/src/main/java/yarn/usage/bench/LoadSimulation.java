@@ -1,0 +1,137 @@
+/* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
+
+package yarn.usage.bench;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.hadoop.util.Time;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+import org.apache.hadoop.yarn.sls.SLSRunner;
+import org.apache.hadoop.yarn.sls.appmaster.MRAMSimulator;
+import org.apache.hadoop.yarn.sls.conf.SLSConfiguration;
+import yarn.usage.cluster.Await;
+import yarn.usage.cluster.ClusterSettings;
+import yarn.usage.cluster.SchedulerKind;
+import yarn.usage.sim.SimCluster;
+
+/**
+ * Hadoop's own Scheduler Load Simulator, in real time, with more demand than room and with
+ * preemption. The cost includes the simulated nodes and masters. It runs once in a JVM.
+ */
+final class LoadSimulation implements Workload {
+  private static final int NODES = 2000;
+  private static final int NODES_PER_RACK = 40;
+  private static final int QUEUES = 40;
+  private static final int JOBS = 160;
+  private static final int TASKS = 200;
+
+  private final ObjectMapper json = new ObjectMapper();
+  private final Configuration conf;
+  private final Path directory;
+
+  LoadSimulation(SchedulerKind scheduler, Path directory) throws IOException {
+    this.directory = directory;
+    conf = new ClusterSettings(scheduler, ManyQueues.paths(QUEUES))
+        .withPreemption(Duration.ofSeconds(1))
+        .set("yarn.resourcemanager.monitor.capacity.preemption.monitoring_interval", 3000)
+        .set("yarn.scheduler.fair.update-interval-ms", 500)
+        .set(SimCluster.ASYNCHRONOUS, false)
+        .set(YarnConfiguration.NM_VMEM_CHECK_ENABLED, false)
+        // Its own metrics come with a web server that listens on every interface.
+        .set(SLSConfiguration.METRICS_SWITCH, false)
+        .set(SLSConfiguration.NM_MEMORY_MB, 4096).set(SLSConfiguration.NM_VCORES, 4)
+        .set(SLSConfiguration.AM_TYPE_PREFIX + "mapreduce", MRAMSimulator.class.getName())
+        .build(directory);
+  }
+
+  @Override
+  public double[] round() throws Exception {
+    SLSRunner runner = new SLSRunner(conf);
+    runner.setSimulationParams(SLSRunner.TraceType.SLS,
+        new String[] {write("jobs.json", IntStream.range(0, JOBS).mapToObj(this::job))},
+        write("nodes.json", IntStream.range(0, NODES / NODES_PER_RACK).mapToObj(this::rack)),
+        directory.toString(), Set.of(), false);
+    runner.start();
+    QueueMetrics root =
+        (QueueMetrics) DefaultMetricsSystem.instance().getSource("QueueMetrics,q0=root");
+    double cpuBefore = CpuClock.micros();
+    long start = Time.monotonicNow();
+    Await.until("all jobs to end", Duration.ofMinutes(10),
+        () -> root.getAppsCompleted() == JOBS && root.getAllocatedContainers() == 0);
+    double[] costs = {(CpuClock.micros() - cpuBefore) / root.getAggregateAllocatedContainers(),
+        (Time.monotonicNow() - start) / 1000.0};
+    if (Worker.isPatched()) {
+      reconcile();
+    }
+    return costs;
+  }
+
+  /** Our totals must be those of the applications' own reports. */
+  private void reconcile() throws IOException {
+    JsonNode reports = get("/ws/v1/cluster/apps");
+    JsonNode ours = get("/ws/v1/cluster/usage?groupBy=none").at("/rows/0");
+    requireNear(sum(reports, "memorySeconds"), ours, "memoryMBSecondsAllocated", 0.005);
+    requireNear(sum(reports, "numNonAMContainerPreempted")
+        + sum(reports, "numAMContainerPreempted"),
+        ours, "containersPreempted", 0);
+    requireNear(0, get("/jmx?qry=Hadoop:name=QueueUsage,*").at("/beans/0"), "HookErrors", 0);
+  }
+
+  private static long sum(JsonNode reports, String name) {
+    return reports.findValues(name).stream().mapToLong(JsonNode::asLong).sum();
+  }
+
+  private static void requireNear(long expected, JsonNode row, String name, double tolerance) {
+    System.err.printf("  %s is %d, for %d%n", name, row.get(name).asLong(), expected);
+    if (Math.abs(row.get(name).asLong() - expected) > expected * tolerance) {
+      throw new IllegalStateException(name + " is wrong");
+    }
+  }
+
+  private JsonNode get(String path) throws IOException {
+    return json.readTree(
+        URI.create("http://" + conf.get(YarnConfiguration.RM_WEBAPP_ADDRESS) + path)
+        .toURL().openStream());
+  }
+
+  /** Queues begin one after another, so the early ones have to give back. */
+  private JsonNode job(int number) {
+    ObjectNode job = json.createObjectNode().put(SLSConfiguration.AM_TYPE, "mapreduce")
+        .put(SLSConfiguration.JOB_ID, "job_" + number)
+        .put(SLSConfiguration.JOB_START_MS, number * 100)
+        .put(SLSConfiguration.JOB_QUEUE_NAME, ManyQueues.paths(QUEUES).get(number * QUEUES / JOBS))
+        .put(SLSConfiguration.JOB_USER, "user" + number % 16);
+    job.putArray(SLSConfiguration.JOB_TASKS).addObject().put(SLSConfiguration.COUNT, TASKS)
+        .put(SLSConfiguration.TASK_DURATION_MS, 5000 + number % 7 * 1500)
+        .put(SLSConfiguration.TASK_PRIORITY, 20).put(SLSConfiguration.TASK_TYPE, "map");
+    return job;
+  }
+
+  /** Nodes have loopback addresses for names, so that nobody asks a name server. */
+  private JsonNode rack(int number) {
+    ObjectNode rack = json.createObjectNode().put("rack", "rack" + number);
+    ArrayNode nodes = rack.putArray("nodes");
+    IntStream.rangeClosed(1, NODES_PER_RACK)
+        .forEach(node -> nodes.addObject().put("node", "127.1." + number + "." + node));
+    return rack;
+  }
+
+  private String write(String name, Stream<JsonNode> objects) throws IOException {
+    return Files.write(directory.resolve(name), objects.map(JsonNode::toString).toList())
+        .toString();
+  }
+}
