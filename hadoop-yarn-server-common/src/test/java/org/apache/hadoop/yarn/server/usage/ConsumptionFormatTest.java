@@ -20,6 +20,7 @@ import org.junit.Test;
 
 /** The report as it travels. */
 public class ConsumptionFormatTest {
+  private static final int SEEDS = Integer.getInteger("seeds", 5000);
   private static final ContainerId ID = ContainerId.fromString("container_1_0001_01_000001");
 
   private static ContainerStatus status() {
@@ -60,7 +61,7 @@ public class ConsumptionFormatTest {
   @Test
   public void anyFiguresSurviveAndAnyDamageIsRefusedOrReadAsFigures() {
     int refused = 0;
-    for (int seed = 0; seed < 5000; seed++) {
+    for (int seed = 0; seed < SEEDS; seed++) {
       Random random = new Random(seed);
       Consumption figures = Consumption.NONE;
       for (Figure figure : Figure.values()) {
@@ -68,7 +69,13 @@ public class ConsumptionFormatTest {
       }
       StringBuilder text = new StringBuilder(figures.toString());
       assertEquals("seed " + seed, figures, Consumption.parse(text.toString()));
-      text.insert(random.nextInt(text.length()), "-,z \0\u0663.".charAt(random.nextInt(7)));
+      int at = random.nextInt(text.length());
+      switch (random.nextInt(5)) {
+        case 0 -> text.setLength(at);
+        case 1 -> text.deleteCharAt(at);
+        case 2 -> text.insert(at, "z".repeat(random.nextInt(300)));
+        default -> text.insert(at, "-+,z \0\u0663.".charAt(random.nextInt(8)));
+      }
       try {
         Consumption read = Consumption.parse(text.toString());
         assertEquals("seed " + seed, read, Consumption.parse(read.toString()));
@@ -76,6 +83,6 @@ public class ConsumptionFormatTest {
         refused++;
       }
     }
-    assertTrue(refused > 2500);
+    assertTrue(refused > SEEDS / 2);
   }
 }

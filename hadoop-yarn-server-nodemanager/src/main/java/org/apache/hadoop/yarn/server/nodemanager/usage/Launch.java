@@ -101,7 +101,7 @@ final class Launch {
     return bytes >= 0 ? bytes : family.residentBytes();
   }
 
-  /** Each source can only miss something, so the higher one is right. */
+  /** Each source misses some things that the other sees, so the higher one counts. */
   Consumption counters() {
     return family.live().plus(family.departed()).atLeast(ofCgroup.since(cgroupBefore))
         .plus(network.live()).plus(network.departed());

@@ -2,23 +2,33 @@
 
 package org.apache.hadoop.yarn.server.nodemanager.usage.kernel;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.File;
-import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.hadoop.thirdparty.com.google.common.math.LongMath;
 import org.apache.hadoop.yarn.server.usage.Consumption;
 import org.apache.hadoop.yarn.server.usage.Figure;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One container's cgroups, of either version. A controller that it lacks gives no figure. */
 public final class Cgroup {
+  private static final Logger LOG = LoggerFactory.getLogger(Cgroup.class);
   private static final String V1_DISKS = "blkio.throttle.io_service_bytes";
+  private static final Pattern DEVICE = Pattern.compile("\\d+:\\d+|\\(unknown\\)");
 
   private final Kernel kernel;
   private final List<Path> directories;
@@ -39,7 +49,7 @@ public final class Cgroup {
     List<String> mounts = new ArrayList<>();
     for (String[] mount : Kernel.rows(Kernel.text(kernel.path("proc/mounts")))) {
       if (mount.length > 2 && mount[2].startsWith("cgroup")) {
-        mounts.add(mount[1]);
+        mounts.add(unescape(mount[1]));
       }
     }
     if (!mountPath.isEmpty()) {
@@ -47,22 +57,39 @@ public final class Cgroup {
       Kernel.list(kernel.path("./" + mountPath))
           .forEach(name -> mounts.add(mountPath + "/" + name));
     }
-    return mounts.stream().map(mount -> kernel.path("./" + mount + "/" + hierarchy).normalize())
-        .collect(Collectors.toSet());
+    Set<Path> parents = new HashSet<>();
+    for (String mount : mounts) {
+      try {
+        parents.add(kernel.path("./" + mount + "/" + hierarchy).normalize());
+      } catch (InvalidPathException e) {
+        LOG.debug("This JVM cannot name the mount point {}", mount, e);
+      }
+    }
+    return parents;
+  }
+
+  /** The kernel writes these four in octal. The backslash is last, so none is decoded twice. */
+  private static String unescape(String mountPoint) {
+    return new String(mountPoint.getBytes(ISO_8859_1), UTF_8).replace("\\040", " ")
+        .replace("\\011", "\t").replace("\\012", "\n").replace("\\134", "\\");
   }
 
   /** As a process's resident memory, but a shared page counts once. The page cache is left out. */
   public long residentBytes() {
-    List<String[]> rows = rows("memory.stat");
+    List<String[]> rows = Kernel.rows(text("memory.stat"));
     long anonymous = Math.max(Kernel.value(rows, "anon"), Kernel.value(rows, "total_rss"));
     long mapped =
         Math.max(Kernel.value(rows, "file_mapped"), Kernel.value(rows, "total_mapped_file"));
-    return anonymous < 0 ? Consumption.UNAVAILABLE : anonymous + Math.max(0, mapped);
+    return anonymous < 0 || Math.max(anonymous, mapped) > Kernel.MAX_MEMORY_BYTES
+        ? Consumption.UNAVAILABLE : anonymous + Math.max(0, mapped);
   }
 
   public Consumption counters() {
     long nanos = Kernel.number(text("cpuacct.usage").trim());
-    long micros = nanos >= 0 ? nanos / 1000 : Kernel.value(rows("cpu.stat"), "usage_usec");
+    // Both versions have a cpu.stat, and only that of version 2 has the usage.
+    long micros = nanos >= 0 ? nanos / 1000 : directories.stream()
+        .map(directory -> Kernel.rows(Kernel.text(directory.resolve("cpu.stat"))))
+        .mapToLong(rows -> Kernel.value(rows, "usage_usec")).max().orElse(Consumption.UNAVAILABLE);
     return disks().with(Figure.CPU_MS, Math.floorDiv(micros, 1000));
   }
 
@@ -72,7 +99,7 @@ public final class Cgroup {
       // Docker runs in a cgroup below this one, which the last of these leaves out.
       if (file != null && !(name.equals(V1_DISKS) && hasChildren(file.getParent()))) {
         // Version 2 has "8:0 rbytes=1 wbytes=2 ...", and version 1 a line "8:0 Read 1" for each.
-        return disks(Kernel.rows(text(name).replace('=', ' ')));
+        return disks(Kernel.rows(Kernel.text(file).replace('=', ' ')));
       }
     }
     return Consumption.NONE;
@@ -83,10 +110,13 @@ public final class Cgroup {
     long read = 0;
     long written = 0;
     for (String[] row : rows) {
-      if (row.length > 2 && new File(kernel.path("sys/dev/block").toFile(), row[0] + "/device")
-          .exists()) {
-        read += after(row, "rbytes") + after(row, "Read");
-        written += after(row, "wbytes") + after(row, "Write");
+      // Some kernels leave out the line end after an idle device, so the bytes are the last one's.
+      String device = Arrays.stream(row).filter(word -> DEVICE.matcher(word).matches())
+          .reduce((earlier, later) -> later).orElse(null);
+      if (device != null && kernel.path("sys/dev/block/" + device + "/device").toFile().exists()) {
+        read = LongMath.saturatedAdd(read, Math.max(after(row, "rbytes"), after(row, "Read")));
+        written =
+            LongMath.saturatedAdd(written, Math.max(after(row, "wbytes"), after(row, "Write")));
       }
     }
     return Consumption.NONE.with(Figure.DISK_READ_BYTES, read)
@@ -94,7 +124,7 @@ public final class Cgroup {
   }
 
   private static boolean hasChildren(Path directory) {
-    return Kernel.list(directory).stream().map(directory::resolve).anyMatch(Files::isDirectory);
+    return ArrayUtils.isNotEmpty(directory.toFile().listFiles(File::isDirectory));
   }
 
   private static long after(String[] row, String word) {
@@ -102,16 +132,12 @@ public final class Cgroup {
     return next == 0 || next == row.length ? 0 : Math.max(0, Kernel.number(row[next]));
   }
 
-  private List<String[]> rows(String name) {
-    return Kernel.rows(text(name));
-  }
-
-  /** Both versions have a cpu.stat, so all files of that name are read as one. */
   private String text(String name) {
-    return directories.stream().map(directory -> Kernel.text(directory.resolve(name)))
-        .filter(text -> !text.isEmpty()).distinct().collect(Collectors.joining());
+    Path file = find(name);
+    return file == null ? "" : Kernel.text(file);
   }
 
+  /** Only the first, since links and second mounts give one cgroup several paths. */
   private Path find(String name) {
     return directories.stream().map(directory -> directory.resolve(name))
         .filter(file -> file.toFile().exists()).findFirst().orElse(null);

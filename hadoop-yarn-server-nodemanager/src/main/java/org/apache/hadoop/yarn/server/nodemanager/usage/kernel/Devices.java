@@ -24,6 +24,7 @@ import org.apache.hadoop.yarn.server.usage.Traffic;
  */
 public final class Devices {
   private static final int SECTOR_BYTES = 512;
+  private static final float MAX_BYTES_PER_SECOND = 1e12f;
   private static final Pattern NVME_PATH = Pattern.compile("(nvme\\d+)c\\d+(n\\d+)");
   private static final Map<Traffic, Figure> COUNTERS = ImmutableMap.of(
       Traffic.DISK_READ, Figure.DISK_READ_BYTES, Traffic.DISK_WRITE, Figure.DISK_WRITE_BYTES,
@@ -38,19 +39,18 @@ public final class Devices {
     this.kernel = kernel;
   }
 
-  /** Bytes a second since the last call. A device that came or was reset meanwhile adds nothing. */
+  /** Bytes a second since the last call. A counter that came, fell or leapt adds nothing. */
   public Map<Traffic, Float> rates(long nowMs) {
     Map<String, Consumption> now = disks();
     cards().forEach((name, bytes) -> now.put("net/" + name, bytes));
-    Consumption rise = now.keySet().stream().filter(last::containsKey)
-        .map(name -> now.get(name).since(last.get(name)))
-        .reduce(Consumption.NONE, Consumption::plus);
     Map<Traffic, Float> rates = new EnumMap<>(Traffic.class);
-    COUNTERS.forEach((traffic, counter) -> {
-      if (rise.has(counter) && nowMs > lastMs) {
-        rates.put(traffic, rise.get(counter) * 1000f / (nowMs - lastMs));
+    now.forEach((name, bytes) -> COUNTERS.forEach((traffic, counter) -> {
+      Consumption before = last.getOrDefault(name, Consumption.NONE);
+      if (before.has(counter) && bytes.has(counter) && nowMs > lastMs) {
+        float rate = (bytes.get(counter) - before.get(counter)) * 1000f / (nowMs - lastMs);
+        rates.merge(traffic, rate < 0 || rate > MAX_BYTES_PER_SECOND ? 0 : rate, Float::sum);
       }
-    });
+    }));
     last = now;
     lastMs = nowMs;
     return rates;
@@ -75,8 +75,8 @@ public final class Devices {
     for (String[] row : Kernel.rows(Kernel.text(kernel.path("proc/diskstats")))) {
       if (row.length >= 14 && has("block", row[2].replace('/', '!') + "/device")) {
         disks.put(row[2], Consumption.NONE
-            .with(Figure.DISK_READ_BYTES, Kernel.number(row[5]) * SECTOR_BYTES)
-            .with(Figure.DISK_WRITE_BYTES, Kernel.number(row[9]) * SECTOR_BYTES));
+            .with(Figure.DISK_READ_BYTES, Kernel.times(Kernel.number(row[5]), SECTOR_BYTES))
+            .with(Figure.DISK_WRITE_BYTES, Kernel.times(Kernel.number(row[9]), SECTOR_BYTES)));
         Matcher path = NVME_PATH.matcher(row[2]);
         if (path.matches()) {
           multipath.add(path.group(1) + path.group(2));

@@ -24,6 +24,8 @@ import org.apache.hadoop.yarn.server.usage.Consumption;
 public final class Kernel {
   static final long TICK_MS = SysInfoLinux.JIFFY_LENGTH_IN_MILLIS;
   static final long PAGE_BYTES = SysInfoLinux.PAGE_SIZE;
+  /** All that a physical address can reach. */
+  static final long MAX_MEMORY_BYTES = 1L << 52;
 
   private final Path root;
 
@@ -74,5 +76,11 @@ public final class Kernel {
   static long number(String word) {
     Long number = Longs.tryParse(word);
     return number == null || number < 0 ? Consumption.UNAVAILABLE : number;
+  }
+
+  /** Unavailable if either is, or if no long holds the product. */
+  static long times(long count, long unit) {
+    return count < 0 || unit <= 0 || count > Long.MAX_VALUE / unit
+        ? Consumption.UNAVAILABLE : count * unit;
   }
 }

@@ -75,10 +75,13 @@ public final class ProcessFamily {
     return members.keySet();
   }
 
-  /** From the text of {@code /proc/<pid>/io}, which only the process's own user may read. */
+  /**
+   * From the text of {@code /proc/<pid>/io}, which only the process's own user may read. Its
+   * cancelled bytes are not taken off: they may be another container's, and no counter goes back.
+   */
   static Consumption counters(long ticks, String io) {
     List<String[]> rows = Kernel.rows(io);
-    return Consumption.NONE.with(Figure.CPU_MS, ticks * Kernel.TICK_MS)
+    return Consumption.NONE.with(Figure.CPU_MS, Kernel.times(ticks, Kernel.TICK_MS))
         .with(Figure.DISK_READ_BYTES, Kernel.value(rows, "read_bytes:"))
         .with(Figure.DISK_WRITE_BYTES, Kernel.value(rows, "write_bytes:"));
   }

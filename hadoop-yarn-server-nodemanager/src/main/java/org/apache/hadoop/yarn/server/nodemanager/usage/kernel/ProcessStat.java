@@ -3,7 +3,6 @@
 package org.apache.hadoop.yarn.server.nodemanager.usage.kernel;
 
 import java.util.function.IntFunction;
-import java.util.function.IntToLongFunction;
 
 import org.apache.commons.lang3.StringUtils;
 
@@ -16,11 +15,13 @@ public final class ProcessStat {
   private static final int SYSTEM_TIME = 15;
   private static final int CHILDREN_USER_TIME = 16;
   private static final int CHILDREN_SYSTEM_TIME = 17;
+  private static final int THREADS = 20;
   private static final int START_TIME = 22;
   private static final int VIRTUAL_BYTES = 23;
   private static final int RESIDENT_PAGES = 24;
   private static final int IGNORED_SIGNALS = 33;
   private static final long SIGCHLD_BIT = 1 << 16;
+  private static final long MAX_TICKS = 1L << 48;
 
   private final int pid;
   private final int parent;
@@ -34,17 +35,25 @@ public final class ProcessStat {
   private final boolean zombie;
 
   private ProcessStat(int pid, IntFunction<String> field) {
-    IntToLongFunction number = index -> Long.parseUnsignedLong(field.apply(index));
     this.pid = pid;
     parent = Integer.parseInt(field.apply(PARENT));
     session = Integer.parseInt(field.apply(SESSION));
-    ownTicks = number.applyAsLong(USER_TIME) + number.applyAsLong(SYSTEM_TIME);
-    reapedTicks = number.applyAsLong(CHILDREN_USER_TIME) + number.applyAsLong(CHILDREN_SYSTEM_TIME);
-    startTicks = number.applyAsLong(START_TIME);
-    virtualBytes = number.applyAsLong(VIRTUAL_BYTES);
-    residentBytes = number.applyAsLong(RESIDENT_PAGES) * Kernel.PAGE_BYTES;
-    reaps = (number.applyAsLong(IGNORED_SIGNALS) & SIGCHLD_BIT) == 0;
-    zombie = field.apply(STATE).equals("Z");
+    ownTicks = upTo(MAX_TICKS, field.apply(USER_TIME)) + upTo(MAX_TICKS, field.apply(SYSTEM_TIME));
+    reapedTicks = upTo(MAX_TICKS, field.apply(CHILDREN_USER_TIME))
+        + upTo(MAX_TICKS, field.apply(CHILDREN_SYSTEM_TIME));
+    startTicks = Long.parseUnsignedLong(field.apply(START_TIME));
+    virtualBytes = upTo(Long.MAX_VALUE, field.apply(VIRTUAL_BYTES));
+    residentBytes = Kernel.PAGE_BYTES
+        * upTo(Kernel.MAX_MEMORY_BYTES / Kernel.PAGE_BYTES, field.apply(RESIDENT_PAGES));
+    reaps = (Long.parseUnsignedLong(field.apply(IGNORED_SIGNALS)) & SIGCHLD_BIT) == 0;
+    // The state is that of the first thread, which others may outlive.
+    zombie = field.apply(STATE).equals("Z") && Kernel.number(field.apply(THREADS)) <= 1;
+  }
+
+  /** An impossible figure is 0, and must not hide its process from the memory checks. */
+  private static long upTo(long most, String word) {
+    long number = Kernel.number(word);
+    return number < 0 || number > most ? 0 : number;
   }
 
   /** Null if the text is cut short. The name may hold spaces, brackets and line ends. */

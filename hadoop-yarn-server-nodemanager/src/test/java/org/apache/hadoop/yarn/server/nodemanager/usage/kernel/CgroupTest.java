@@ -78,4 +78,34 @@ public class CgroupTest {
     assertEquals(Consumption.NONE.with(Figure.DISK_READ_BYTES, 0).with(Figure.DISK_WRITE_BYTES, 0),
         cgroup("").counters());
   }
+
+  @Test
+  public void bytesBelongToTheLastDeviceOfALine() {
+    sample.write("proc/mounts", "cgroup2 /cg cgroup2 rw 0 0\n");
+    sample.hardware("dev/block", "8:0");
+    write("cg", "io.stat", """
+        8:0 253:0 rbytes=1000 wbytes=2000 rios=1 wios=2 dbytes=0 dios=0
+        7:1 7:0 259:0 rbytes=4096 wbytes=8192 rios=1 wios=2 dbytes=0 dios=0
+        7:3 7:2\s""");
+    assertEquals(Consumption.NONE.with(Figure.DISK_READ_BYTES, 4096)
+        .with(Figure.DISK_WRITE_BYTES, 8192), cgroup("").counters());
+  }
+
+  /** As cpu, cpuacct and "cpu,cpuacct" are, whose counters rise between two readings. */
+  @Test
+  public void aCgroupThatHasTwoPathsCountsOnce() {
+    for (int path = 0; path < 2; path++) {
+      write("cg/" + path, "cpuacct.usage", "250000000" + path + "\n");
+      write("cg/" + path, "io.stat", "259:0 rbytes=4096 wbytes=8192 dios=" + path + "\n");
+      write("cg/" + path, "memory.stat", "anon 2000\nfile_mapped 1000\n");
+    }
+    assertIsTheContainer(cgroup("/cg"));
+  }
+
+  @Test
+  public void aMountPointIsUnescaped() {
+    sample.write("proc/mounts", "none /my\\040c\\134040g cgroup2 rw 0 0\n");
+    write("my c\\040g", "memory.stat", "anon 2000\nfile_mapped 1000\n");
+    assertEquals(3000, cgroup("").residentBytes());
+  }
 }

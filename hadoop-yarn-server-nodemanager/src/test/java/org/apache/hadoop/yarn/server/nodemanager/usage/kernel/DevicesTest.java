@@ -70,4 +70,16 @@ public class DevicesTest {
     disks(500_000, "sda", "sdb");
     assertEquals(Map.of(Traffic.DISK_READ, 0f, Traffic.DISK_WRITE, 0f), devices.rates(1000));
   }
+
+  @Test
+  public void aCounterThatWrapsOrCannotBeReadMakesNoSpike() {
+    sample.hardware("class/net", "eth0");
+    Devices devices = new Devices(sample.kernel());
+    long second = 0;
+    for (String bytes : new String[] {"4294967000", "704", "18446744073709551615", "9000"}) {
+      sample.write("proc/self/net/dev", SampleKernel.netDev("eth0 " + bytes + " 0"));
+      assertEquals(bytes, 0, devices.rates(1000 * second++).getOrDefault(Traffic.NETWORK_READ, 0f),
+          0);
+    }
+  }
 }

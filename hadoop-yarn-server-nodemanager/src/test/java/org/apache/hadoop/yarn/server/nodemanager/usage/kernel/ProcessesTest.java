@@ -3,6 +3,7 @@
 package org.apache.hadoop.yarn.server.nodemanager.usage.kernel;
 
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertTrue;
 
 import java.util.ArrayList;
@@ -160,5 +161,24 @@ public class ProcessesTest {
       withMembers += ours.getRssMemorySize(1) > 0 ? 1 : 0;
     }
     assertTrue(withMembers > 100);
+  }
+
+  /** What a kernel said of a process after its first thread had called pthread_exit. */
+  @Test
+  public void aProcessRunsWhileAnyOfItsThreadsDoes() {
+    String stat = "22569 (python3) Z 22568 22568 28133 0 -1 4227084 2926 6560 6 0 1 1 3 1 20 0 %d 0"
+        + " 1782476 0 0 18446744073709551615 0 0 0 0 0 0 0 16781312 2 0 0 0 17 0 0 0 0 0 0\n";
+    ProcessStat process = ProcessStat.parse(stat.formatted(2));
+    assertEquals(List.of(22568L, 28133L, 2L, 4L, 1782476L), List.of((long) process.parent(),
+        (long) process.session(), process.ownTicks(), process.reapedTicks(), process.startTicks()));
+    assertFalse(process.isZombie());
+    assertTrue(ProcessStat.parse(stat.formatted(1)).isZombie());
+  }
+
+  /** The kernel gives cancelled bytes to whoever deletes the file, and not to its writer. */
+  @Test
+  public void cancelledWritesAreNotTakenOff() {
+    assertEquals(8192, ProcessFamily.counters(0, "write_bytes: 8192\ncancelled_write_bytes: 4096\n")
+        .get(Figure.DISK_WRITE_BYTES));
   }
 }
