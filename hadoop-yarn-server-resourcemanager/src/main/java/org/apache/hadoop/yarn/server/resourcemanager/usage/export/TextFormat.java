@@ -56,9 +56,8 @@ final class TextFormat {
     StringBuilder text = new StringBuilder();
     for (int i = 0; i < pairs.length; i += 2) {
       if (pairs[i + 1] != null && !pairs[i + 1].isEmpty()) {
-        text.append(text.length() == 0 ? "" : ",").append(pairs[i]).append("=\"").append(
-            pairs[i + 1].replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n"))
-                .append('"');
+        text.append(text.length() == 0 ? "" : ",").append(pairs[i]).append("=\"")
+            .append(escape(pairs[i + 1]).replace("\"", "\\\"")).append('"');
       }
     }
     return bytes(text.toString());
@@ -66,8 +65,12 @@ final class TextFormat {
 
   void family(String familyName, String type, String help) {
     name = bytes(familyName);
-    header = bytes(
-        "# HELP " + familyName + " " + help + ".\n# TYPE " + familyName + " " + type + "\n");
+    header = bytes("# HELP " + familyName + " " + escape(help) + ".\n# TYPE " + familyName + " "
+        + type + "\n");
+  }
+
+  private static String escape(String text) {
+    return text.replace("\\", "\\\\").replace("\n", "\\n");
   }
 
   /**
@@ -99,13 +102,13 @@ final class TextFormat {
     reserve(name.length + suffix.length + labels.length + moreLabels.length + LINE_SLACK);
     append(name);
     append(suffix);
-    if (labels.length > 0) {
+    if (labels.length + moreLabels.length > 0) {
       buffer[size++] = '{';
       append(labels);
-      if (moreLabels.length > 0) {
+      if (labels.length > 0 && moreLabels.length > 0) {
         buffer[size++] = ',';
-        append(moreLabels);
       }
+      append(moreLabels);
       buffer[size++] = '}';
     }
     buffer[size++] = ' ';
@@ -121,7 +124,8 @@ final class TextFormat {
   /** Nothing here is finer than a thousandth, and {@code Double.toString} is slow. */
   private void appendNumber(double value) {
     if (!(value >= 0 && value < MAX_FIXED_POINT)) {
-      append(bytes(Double.toString(value)));
+      append(bytes(Double.isInfinite(value) ? (value > 0 ? "+Inf" : "-Inf")
+          : Double.toString(value)));
       return;
     }
     long whole = (long) value;
