@@ -52,7 +52,9 @@ final class GangliaGroup {
       set(slot++, value instanceof Float && value.floatValue() != (long) value.floatValue()
           ? Double.parseDouble(value.toString()) : value.doubleValue(), round);
       if (slot < size && pasts[slot] != null) {
-        set(slot, rate(slot, value.longValue(), round, roundTimes), round);
+        double rate = rate(slot, value.longValue(), round, roundTimes);
+        // A counter that has just started again has no rate yet.
+        set(slot, Double.isFinite(rate) ? rate : values[slot], round);
         slot++;
       }
     }
@@ -92,10 +94,25 @@ final class GangliaGroup {
     return due;
   }
 
+  /** Makes one series due, changed or not. Returns false if it has none. */
+  synchronized boolean repeatOne() {
+    for (int slot = 0; slot < size; slot++) {
+      if (!Double.isNaN(values[slot])) {
+        sent[slot] = NONE;
+        hasNews = true;
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** RRDtool has no use for infinity or NaN, and they would spoil gmetad's sums for the cluster. */
   private void set(int slot, double value, long round) {
     updatedIn[slot] = round;
-    if (Double.isFinite(value) && value != values[slot]) {
+    if (!Double.isFinite(value)) {
+      values[slot] = NONE;
+      sent[slot] = NONE;
+    } else if (value != values[slot]) {
       values[slot] = value;
       hasNews = true;
     }

@@ -5,6 +5,7 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.export;
 import java.io.IOException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 
 import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.RateLimiter;
 import org.slf4j.Logger;
@@ -23,6 +24,8 @@ final class GangliaSender {
   private static final Logger LOG = LoggerFactory.getLogger(GangliaSender.class);
   private static final int BURST = 32;
   private static final int PASSES_PER_REFRESH = 20;
+  /** gmetad ignores a host that is silent for 4 times gmond's host_tmax, which is 20 seconds. */
+  private static final long MAX_SILENCE_NANOS = TimeUnit.SECONDS.toNanos(15);
 
   private final GangliaTable table;
   private final long refreshNanos;
@@ -33,6 +36,7 @@ final class GangliaSender {
   private final RateLimiter logLimit = RateLimiter.create(1.0 / 600);
   private final Thread thread = new Thread(this::run, "Queue usage Ganglia sender");
   private int packetsInBurst;
+  private long sentAtNanos = System.nanoTime();
 
   GangliaSender(GangliaTable table, GangliaSettings settings, Message metadata, Message value) {
     this.table = table;
@@ -55,20 +59,30 @@ final class GangliaSender {
     thread.interrupt();
   }
 
+  /** Sends all that is due. */
+  void pass(LongSupplier nanoClock) throws InterruptedException {
+    boolean owesSignOfLife = nanoClock.getAsLong() - sentAtNanos >= MAX_SILENCE_NANOS;
+    for (GangliaGroup group : table.currentGroups()) {
+      owesSignOfLife = owesSignOfLife && !group.repeatOne();
+      long now = nanoClock.getAsLong();
+      for (GangliaSeries series : group.takeDue(now, refreshNanos)) {
+        if (series.need() == GangliaSeries.Need.DESCRIPTION_AND_VALUE) {
+          send(metadata, series);
+        }
+        send(value, series);
+        sentAtNanos = now;
+      }
+    }
+  }
+
   private void run() {
+    long waitNanos = Math.min(refreshNanos / PASSES_PER_REFRESH, MAX_SILENCE_NANOS);
     try {
       while (true) {
-        if (news.tryAcquire(refreshNanos / PASSES_PER_REFRESH, TimeUnit.NANOSECONDS)) {
+        if (news.tryAcquire(waitNanos, TimeUnit.NANOSECONDS)) {
           news.drainPermits();
         }
-        for (GangliaGroup group : table.currentGroups()) {
-          for (GangliaSeries series : group.takeDue(System.nanoTime(), refreshNanos)) {
-            if (series.need() == GangliaSeries.Need.DESCRIPTION_AND_VALUE) {
-              send(metadata, series);
-            }
-            send(value, series);
-          }
-        }
+        pass(System::nanoTime);
       }
     } catch (InterruptedException e) {
       LOG.debug("The Ganglia sink has closed");

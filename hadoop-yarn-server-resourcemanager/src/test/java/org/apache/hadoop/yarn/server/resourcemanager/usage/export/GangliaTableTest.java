@@ -8,12 +8,19 @@ import static org.junit.Assert.assertNull;
 import static org.junit.Assert.assertTrue;
 import static org.mockito.Mockito.mock;
 
+import java.io.IOException;
+import java.net.DatagramPacket;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -27,15 +34,18 @@ import org.junit.Test;
 import org.mockito.AdditionalAnswers;
 import org.mockito.Mockito;
 
-/** Names, rates and expiry, without a socket. */
+/** Names, rates, expiry and packets, without a gmond. */
 public class GangliaTableTest {
   private static final String COUNTER = "AggregateContainersPreempted";
 
   private final GangliaTable table = table(Map.of());
 
+  private static SubsetConfiguration conf(Map<String, String> settings) {
+    return new SubsetConfiguration(new MapConfiguration(new HashMap<>(settings)), "");
+  }
+
   private static GangliaTable table(Map<String, String> settings) {
-    return new GangliaTable(
-        new GangliaSettings(new SubsetConfiguration(new MapConfiguration(settings), "")));
+    return new GangliaTable(new GangliaSettings(conf(settings)));
   }
 
   private static MetricsRecord record(long value, long ageMs, String... tags) {
@@ -121,5 +131,67 @@ public class GangliaTableTest {
       assertTrue(name, name.matches("[A-Za-z0-9._=%-]{1,240}"));
       assertEquals(name, owners.computeIfAbsent(name, unused -> owner), owner);
     }
+  }
+
+  @Test
+  public void gaugeThatIsNoLongerANumberIsNotRepeated() {
+    for (double value : new double[] {5, Double.NaN, 5, Double.POSITIVE_INFINITY}) {
+      MetricsCollectorImpl collector = new MetricsCollectorImpl();
+      MetricsRecordBuilder builder = collector.addRecord("R");
+      builder.setContext("c").addGauge(Interns.info("G", ""), value);
+      assertEquals(value == 5 ? Map.of("c.R.G", value) : Map.of(),
+          round(table, collector.getRecords().get(0)));
+    }
+  }
+
+  @Test
+  public void idleHostIsHeardLongBeforeGmetadGivesItUp() throws InterruptedException {
+    List<GangliaSeries> sent = new ArrayList<>();
+    GangliaSender sender =
+        new GangliaSender(table, new GangliaSettings(conf(Map.of())), series -> { }, sent::add);
+    table.put(record(1, 0, "Queue", "a"));
+    table.put(record(1, 0, "Queue", "b"));
+    table.endRound();
+    long start = System.nanoTime();
+    List<Integer> counts = new ArrayList<>();
+    for (int seconds = 0; seconds <= 40; seconds += 10) {
+      long now = start + TimeUnit.SECONDS.toNanos(seconds);
+      sender.pass(() -> now);
+      counts.add(sent.size());
+    }
+    assertEquals(List.of(2, 2, 3, 3, 4), counts);
+  }
+
+  /** The messages gmetadata_full and gmetric_string of Ganglia's gm_protocol.x. */
+  @Test
+  public void packetsAreGangliasOwn() throws IOException {
+    try (DatagramSocket gmond = new DatagramSocket(0, InetAddress.getByName("127.0.0.1"));
+        QueueGangliaSink sink = new QueueGangliaSink()) {
+      gmond.setSoTimeout(60_000);
+      sink.init(conf(
+          Map.of("servers", "127.0.0.1:" + gmond.getLocalPort(), "slave.host.name", "rm1")));
+      sink.putMetrics(record(1L << 40, 0, "Queue", "root"));
+      sink.flush();
+      String group = "yarn.QueueMetrics.Queue=root";
+      String name = group + "." + COUNTER;
+      assertReceives(gmond,
+          128, "rm1", name, 0, "double", name, "containers", 3, 180, 540, 1, "GROUP", group);
+      assertReceives(gmond, 133, "rm1", name, 0, "%s", "1099511627776");
+    }
+  }
+
+  private static void assertReceives(DatagramSocket socket, Object... fields) throws IOException {
+    ByteBuffer xdr = ByteBuffer.allocate(1500);
+    for (Object field : fields) {
+      if (field instanceof String text) {
+        xdr.putInt(text.length()).put(text.getBytes(StandardCharsets.US_ASCII))
+            .put(new byte[-text.length() & 3]);
+      } else {
+        xdr.putInt((Integer) field);
+      }
+    }
+    DatagramPacket packet = new DatagramPacket(new byte[1500], 1500);
+    socket.receive(packet);
+    assertEquals(xdr.flip(), ByteBuffer.wrap(packet.getData(), 0, packet.getLength()));
   }
 }
