@@ -15,23 +15,30 @@ import org.apache.hadoop.metrics2.MetricsSystem;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableList;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Handover;
 import org.apache.hadoop.yarn.webapp.WebApp;
 
 /**
  * Carries over a failover what registers with metrics2 only once in a process. Leaving the active
  * state shuts the metrics system down, after which stock's {@code /prom} would serve its last
- * values for ever. Used only by the thread that changes the ResourceManager's state.
+ * values for ever. It also keeps the history that is not stored yet. Used only by the thread that
+ * changes the ResourceManager's state.
  */
 public final class LastingMetrics {
   private static final List<String> SINGLETONS = ImmutableList.of(
       "FSOpDurations", "ZKRMStateStoreOpDurations", "OpportunisticSchedulerMetrics");
 
   private final Map<String, MetricsSource> sources = new HashMap<>();
+  private final Handover history = new Handover();
   private final Supplier<WebApp> webApp;
   private MetricsSink prometheus;
 
   public LastingMetrics(Supplier<WebApp> webApp) {
     this.webApp = webApp;
+  }
+
+  Handover history() {
+    return history;
   }
 
   void save(RMContext context) {

@@ -83,8 +83,8 @@ public final class UsageService extends AbstractService {
     // A clock that a test drives stands for the wall clock too.
     LongSupplier wallClock = clock instanceof MonotonicClock ? Time::now : clock::getTime;
     guard.run(() -> {
-      History history = new History(
-          getConfig(), state.settings().history(), state.ledger().journal(), wallClock);
+      History history = new History(getConfig(), state.settings().history(),
+          state.ledger().journal(), wallClock, lastingMetrics.history());
       state.setHistory(history);
       timer.scheduleWithFixedDelay(
           () -> guard.run(history::tick), HISTORY_TICK_MS, HISTORY_TICK_MS, TimeUnit.MILLISECONDS);

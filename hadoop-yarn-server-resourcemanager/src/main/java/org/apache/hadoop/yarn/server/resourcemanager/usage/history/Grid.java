@@ -57,6 +57,11 @@ public final class Grid {
     return zone;
   }
 
+  /** Whether its days are that zone's, by whatever name: "UTC" is "Z". */
+  boolean isIn(ZoneId other) {
+    return zone.normalized().getRules().equals(other.normalized().getRules());
+  }
+
   /** A bucket's usual length. */
   Duration step() {
     return stepMs == MONTHS ? Duration.ofDays(31) : Duration.ofMillis(stepMs);

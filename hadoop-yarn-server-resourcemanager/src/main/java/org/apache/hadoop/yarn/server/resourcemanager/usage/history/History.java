@@ -17,6 +17,7 @@ import java.util.function.LongSupplier;
 
 import org.apache.avro.AvroRuntimeException;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.thirdparty.com.google.common.base.Throwables;
 import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.ThreadFactoryBuilder;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Journal;
@@ -40,11 +41,11 @@ public final class History {
 
   /** Starts recording. It does no I/O itself. */
   public History(Configuration conf, HistorySettings settings, Journal journal,
-      LongSupplier wallClock) {
+      LongSupplier wallClock, Handover handover) {
     this.settings = settings;
     this.wallClock = wallClock;
     recorder = new Recorder(journal, settings, wallClock);
-    writer = new StoreWriter(conf, settings, journal, recorder);
+    writer = new StoreWriter(conf, settings, journal, recorder, handover);
     readers.allowCoreThreadTimeOut(true);
     if (settings.isEnabled()) {
       writer.start();
@@ -129,7 +130,7 @@ public final class History {
         Report report = new Search(query, settings, sources).run();
         listing.unreadable().forEach((path, why) -> report.note(path + " was left out: " + why));
         return report;
-      } catch (IOException | AvroRuntimeException e) {
+      } catch (IOException | AvroRuntimeException | FSError e) {
         // The next listing sees that a file was rolled up, or has gone bad.
         if (tries == TRIES || Thread.currentThread().isInterrupted()) {
           throw e;

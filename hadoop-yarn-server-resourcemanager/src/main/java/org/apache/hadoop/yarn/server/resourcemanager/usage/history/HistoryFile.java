@@ -2,7 +2,6 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
-import java.awt.Cursor;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -20,6 +19,7 @@ import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.hadoop.fs.AvroFSInput;
 import org.apache.hadoop.fs.ChecksumException;
+import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -70,7 +70,7 @@ final class HistoryFile implements Source {
   static Spans spanOf(Path file) {
     Matcher name = NAME.matcher(file.getName());
     return name.matches() ? Spans.of(Long.parseLong(name.group(1)), Long.parseLong(name.group(2)))
-        : Spans.of(0, Long.MAX_VALUE);
+        : Spans.ALL;
   }
 
   /** Writes the rows and returns the name that the file must be given. */
@@ -124,7 +124,7 @@ final class HistoryFile implements Source {
         reader.seek(blockBefore(reader, firstQueue));
       }
       return new FileCursor(reader);
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | RuntimeException | FSError e) {
       failed = true;
       IOUtils.closeStream(input);
       throw e;
@@ -198,7 +198,7 @@ final class HistoryFile implements Source {
       try {
         row = reader.hasNext() ? reader.next(row) : null;
         return row;
-      } catch (IOException | RuntimeException e) {
+      } catch (IOException | RuntimeException | FSError e) {
         failed = true;
         throw e;
       }

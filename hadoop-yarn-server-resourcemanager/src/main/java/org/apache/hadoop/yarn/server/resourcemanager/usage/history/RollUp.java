@@ -18,7 +18,6 @@ import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
  * deletes only what files in the store cover, so it can be killed, or run twice at once, anywhere.
  */
 final class RollUp {
-  private static final Spans ALL_TIME = Spans.of(0, Long.MAX_VALUE);
   private static final int FILES_AT_ONCE = 100;
 
   private final Store store;
@@ -40,7 +39,7 @@ final class RollUp {
    * @return whether there may be more to do
    */
   boolean step(long now) throws IOException {
-    List<HistoryFile> files = store.list(ALL_TIME).files();
+    List<HistoryFile> files = store.list(Spans.ALL).files();
     // Expiry comes first: late rows must not join a file that holds only part of a coarser row.
     for (Tier tier : Tier.values()) {
       if (expire(files, tier, now)) {
@@ -129,18 +128,22 @@ final class RollUp {
   private boolean isOnOurGrid(HistoryFile file) {
     Grid ours = settings.rows(file.header().tier());
     Grid its = file.header().rows();
-    return its.zone().equals(ours.zone()) && its.step().equals(ours.step());
+    return its.isIn(ours.zone()) && its.step().equals(ours.step());
   }
 
   /** Returns whether a file went. */
   private boolean expire(List<HistoryFile> files, Tier tier, long now) throws IOException {
     boolean deleted = false;
     Spans coarser = Source.covered(select(files, other -> other.compareTo(tier) > 0));
+    Spans finer = Source.covered(select(files, other -> other.compareTo(tier) < 0));
     for (HistoryFile file : select(files, other -> other == tier)) {
       Spans covered = file.header().covered();
       boolean isOld = tier == Tier.INCOMING
           || settings.files(tier).ceiling(covered.to()) <= now - settings.keptMs(tier);
-      if (isOld && (tier.compareTo(Tier.DAILY) >= 0 || covered.minus(coarser).isEmpty())) {
+      // The last tiers wait for the finer ones, from which they would be made again without end.
+      Spans needed =
+          tier.compareTo(Tier.DAILY) >= 0 ? covered.within(finer) : covered.minus(coarser);
+      if (isOld && needed.isEmpty()) {
         store.delete(file);
         deleted = true;
       }

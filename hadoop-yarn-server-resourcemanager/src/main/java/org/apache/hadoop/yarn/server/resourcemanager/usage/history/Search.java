@@ -52,12 +52,17 @@ final class Search {
   Report run() throws IOException {
     Spans all = Spans.of(from, to);
     List<Claim> claims = Claim.divide(sources, all, this::fittingTime, this::stepAt);
+    Spans gaps = all.minus(Claim.covered(claims));
     // Where no whole row will do, as after a change of time zone, the finest one is cut.
     for (Tier tier : Tier.values()) {
-      claims.addAll(Claim.divide(sources.stream().filter(source -> source.header().tier() == tier)
-          .collect(Collectors.toList()), all.minus(Claim.covered(claims)), this::stepAt));
+      if (!gaps.isEmpty()) {
+        List<Claim> cut = Claim.divide(sources.stream()
+            .filter(source -> source.header().tier() == tier).collect(Collectors.toList()),
+            gaps, this::stepAt);
+        claims.addAll(cut);
+        gaps = gaps.minus(Claim.covered(cut));
+      }
     }
-    Spans covered = Claim.covered(claims);
     Duration resolution = resolution();
     if (query.hasSteps() && query.steps().step().toMillis() % resolution.toMillis() != 0) {
       throw new IllegalArgumentException("step must be a multiple of "
@@ -70,8 +75,7 @@ final class Search {
     }
     List<ReportRow> answer = new ArrayList<>(rows);
     new TreeMap<>(groups).values().forEach(byTime -> answer.addAll(new TreeMap<>(byTime).values()));
-    return new Report(from, to, resolution, all.minus(covered),
-        Claim.estimated(claims), answer);
+    return new Report(from, to, resolution, gaps, Claim.estimated(claims), answer);
   }
 
   private void read(Claim claim, Source.Cursor cursor) throws IOException {
@@ -141,7 +145,7 @@ final class Search {
 
   private Grid finestRowsAt(long instant) {
     return headersUpToDaily()
-        .filter(header -> header.rows().zone().normalized().equals(settings.zone().normalized()))
+        .filter(header -> header.rows().isIn(settings.zone()))
         .filter(header -> !header.covered().within(Spans.of(header.rows().floor(instant),
             header.rows().next(instant))).isEmpty())
         .map(Header::rows).min(Comparator.comparing(Grid::step)).orElse(settings.rows(Tier.FINE));

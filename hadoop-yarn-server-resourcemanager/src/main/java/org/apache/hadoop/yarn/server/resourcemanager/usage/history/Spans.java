@@ -12,6 +12,7 @@ import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
 /** A set of instants, as half-open ranges of milliseconds since the epoch. Immutable. */
 public final class Spans {
   static final Spans NONE = new Spans(ImmutableRangeSet.of());
+  static final Spans ALL = of(0, Long.MAX_VALUE);
 
   private final ImmutableRangeSet<Long> ranges;
 

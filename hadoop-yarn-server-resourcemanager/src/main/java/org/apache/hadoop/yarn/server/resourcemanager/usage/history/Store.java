@@ -4,8 +4,11 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
 import java.io.Closeable;
 import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.util.ArrayList;
@@ -18,31 +21,40 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.StreamCapabilities;
 import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.thirdparty.com.google.common.collect.LinkedListMultimap;
+import org.apache.hadoop.thirdparty.com.google.common.collect.ListMultimap;
 import org.apache.hadoop.thirdparty.com.google.common.net.PercentEscaper;
 import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
-/** The folder of history files. Thread-safe. Any call may block for as long as its file system. */
+/**
+ * The folder of history files. Thread-safe. Any call may block for as long as its file system. On
+ * a local disk, a failed read or write is an {@link FSError}.
+ */
 final class Store implements Closeable {
   private static final String TEMPORARY = "_temporary";
   private static final long TEMPORARY_KEPT_MS = TimeUnit.HOURS.toMillis(1);
   private static final long PROBLEM_KEPT_MS = TimeUnit.MINUTES.toMillis(5);
+  private static final int LISTING_TRIES = 4;
 
   private final FileSystem fs;
   private final Path root;
   /** Files never change, so each is checked once, unless someone changes it all the same. */
   private final Map<Path, Checked> checked = new ConcurrentHashMap<>();
+  private final AtomicLong written = new AtomicLong();
 
   Store(Configuration base, HistorySettings settings) throws IOException {
     Configuration conf = new Configuration(base);
@@ -84,24 +96,19 @@ final class Store implements Closeable {
     return root;
   }
 
-  /**
-   * The files that touch that time. Tiers are listed in the order in which rows move through them,
-   * so a roll-up in between hides nothing.
-   */
+  /** The files that touch that time. */
   Listing list(Spans time) throws IOException {
     Listing listing = new Listing();
     Set<Path> present = new HashSet<>();
-    for (Tier tier : Tier.values()) {
-      for (FileStatus status : filesIn(new Path(root, tier.folder()))) {
-        Path path = status.getPath();
-        present.add(path);
-        if (!HistoryFile.spanOf(path).within(time).isEmpty()) {
-          Checked file = check(status, tier);
-          if (file.problem == null) {
-            listing.files.add(file.file);
-          } else {
-            listing.unreadable.put(path.toString(), file.problem);
-          }
+    for (Map.Entry<Tier, FileStatus> entry : allFiles().entries()) {
+      Path path = entry.getValue().getPath();
+      present.add(path);
+      if (!HistoryFile.spanOf(path).within(time).isEmpty()) {
+        Checked file = check(entry.getValue(), entry.getKey());
+        if (file.problem == null) {
+          listing.files.add(file.file);
+        } else {
+          listing.unreadable.put(path.toString(), file.problem);
         }
       }
     }
@@ -111,14 +118,9 @@ final class Store implements Closeable {
 
   /** What is stored, by the files' names, so that a damaged file's time is not charged again. */
   Spans timeInNames() throws IOException {
-    Spans stored = Spans.NONE;
-    for (Tier tier : Tier.values()) {
-      for (FileStatus status : filesIn(new Path(root, tier.folder()))) {
-        Spans span = HistoryFile.spanOf(status.getPath());
-        stored = span.to() == Long.MAX_VALUE ? stored : stored.plus(span);
-      }
-    }
-    return stored;
+    return allFiles().values().stream().map(status -> HistoryFile.spanOf(status.getPath()))
+        .filter(span -> !span.isEmpty() && span.to() != Long.MAX_VALUE)
+        .reduce(Spans.NONE, Spans::plus);
   }
 
   /** The file appears whole or not at all. */
@@ -143,18 +145,24 @@ final class Store implements Closeable {
           out.hsync();
         }
       }
-      if (!fs.rename(temporary, new Path(folder, name))) {
-        throw new IOException("cannot rename " + temporary + " to " + new Path(folder, name));
-      }
-    } catch (IOException | RuntimeException e) {
+      rename(temporary, new Path(folder, name));
+      written.incrementAndGet();
+    } catch (IOException | RuntimeException | FSError e) {
       // A full store must not be filled further by our attempts.
       IOUtils.cleanupWithLogger(null, () -> fs.delete(temporary, false));
+      // HDFS throws its failure again on close, and Java refuses to let that suppress itself.
+      if (e instanceof IllegalArgumentException && e.getCause() instanceof IOException) {
+        throw (IOException) e.getCause();
+      }
       throw e;
     }
   }
 
   void delete(HistoryFile file) throws IOException {
-    fs.delete(file.path(), false);
+    // The local file system answers a refusal as it does a file that has gone already.
+    if (!fs.delete(file.path(), false) && fs.exists(file.path())) {
+      throw new IOException("cannot delete " + file.path());
+    }
   }
 
   /** Removes what killed writers left. */
@@ -171,6 +179,35 @@ final class Store implements Closeable {
     fs.close();
   }
 
+  private void rename(Path from, Path to) throws IOException {
+    if (fs instanceof RawLocalFileSystem) {
+      // Its own rename falls back on a copy, which can leave half a file under the final name.
+      RawLocalFileSystem local = (RawLocalFileSystem) fs;
+      Files.move(local.pathToFile(from).toPath(), local.pathToFile(to).toPath(),
+          StandardCopyOption.ATOMIC_MOVE);
+    } else if (!fs.rename(from, to)) {
+      throw new IOException("cannot rename " + from + " to " + to);
+    }
+  }
+
+  /**
+   * Tiers are listed in the order in which rows move through them, so a roll-up in between hides
+   * nothing.
+   */
+  private ListMultimap<Tier, FileStatus> allFiles() throws IOException {
+    ListMultimap<Tier, FileStatus> files = LinkedListMultimap.create();
+    for (Tier tier : Tier.values()) {
+      // A listing is no snapshot: it can miss both a file and the one that replaces it meanwhile.
+      long before;
+      int tries = 0;
+      do {
+        before = written.get();
+        files.replaceValues(tier, filesIn(new Path(root, tier.folder())));
+      } while (written.get() != before && ++tries < LISTING_TRIES);
+    }
+    return files;
+  }
+
   private Checked check(FileStatus status, Tier tier) throws IOException {
     Checked file = checked.get(status.getPath());
     if (file == null || !file.holdsFor(status)) {
@@ -178,7 +215,7 @@ final class Store implements Closeable {
         file = new Checked(status, new HistoryFile(fs, status, tier), null);
       } catch (HistoryFile.Unreadable e) {
         file = new Checked(status, null, e.getMessage());
-      } catch (IOException e) {
+      } catch (IOException | FSError e) {
         // If the store still answers, the fault is this file's, such as a lost block.
         if (e instanceof InterruptedIOException || !fs.exists(status.getPath())) {
           throw e;
@@ -192,14 +229,18 @@ final class Store implements Closeable {
 
   /** Names that start with a dot or an underscore are other tools' own. */
   private List<FileStatus> filesIn(Path folder) throws IOException {
+    FileStatus[] entries;
+    try {
+      entries = fs.listStatus(folder, path -> !path.getName().matches("[._].*"));
+    } catch (FileNotFoundException e) {
+      return new ArrayList<>();
+    }
     List<FileStatus> files = new ArrayList<>();
-    if (fs.exists(folder)) {
-      for (FileStatus entry : fs.listStatus(folder, path -> !path.getName().matches("[._].*"))) {
-        if (entry.isDirectory()) {
-          files.addAll(filesIn(entry.getPath()));
-        } else {
-          files.add(entry);
-        }
+    for (FileStatus entry : entries) {
+      if (entry.isDirectory()) {
+        files.addAll(filesIn(entry.getPath()));
+      } else {
+        files.add(entry);
       }
     }
     return files;

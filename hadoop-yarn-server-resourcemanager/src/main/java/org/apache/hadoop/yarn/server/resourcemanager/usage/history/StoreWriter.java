@@ -6,9 +6,7 @@ import java.io.IOException;
 import java.security.PrivilegedExceptionAction;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -35,13 +33,12 @@ final class StoreWriter {
   private static final long RETRY_SECONDS = 5;
   /** A file system client may retry in silence for many minutes. */
   private static final long STALL_SECONDS = 30;
-  /** Writers whose spell is over and whose rows still wait, by where they write. */
-  private static final Map<String, StoreWriter> UNFINISHED = new ConcurrentHashMap<>();
 
   private final Configuration conf;
   private final HistorySettings settings;
   private final Journal journal;
   private final Recorder recorder;
+  private final Handover handover;
   private final long nodeExpiryMs;
   private final Semaphore work = new Semaphore(0);
   private final RateLimiter logLimit = RateLimiter.create(1.0 / 300);
@@ -61,11 +58,13 @@ final class StoreWriter {
   private int survivorsCharged;
   private long rolledUpTo = -1;
 
-  StoreWriter(Configuration conf, HistorySettings settings, Journal journal, Recorder recorder) {
+  StoreWriter(Configuration conf, HistorySettings settings, Journal journal, Recorder recorder,
+      Handover handover) {
     this.conf = conf;
     this.settings = settings;
     this.journal = journal;
     this.recorder = recorder;
+    this.handover = handover;
     nodeExpiryMs = conf.getLong(YarnConfiguration.RM_NM_EXPIRY_INTERVAL_MS,
         YarnConfiguration.DEFAULT_RM_NM_EXPIRY_INTERVAL_MS);
     rollUpFrom = recorder.beganAt() + nodeExpiryMs;
@@ -73,7 +72,7 @@ final class StoreWriter {
 
   /** Takes over from the last spell's writer, so that a dead store cannot make them pile up. */
   void start() {
-    StoreWriter last = UNFINISHED.remove(Store.describe(conf, settings));
+    StoreWriter last = handover.passTo(this);
     if (last != null) {
       last.recorder.backlog().all().forEach(recorder.backlog()::add);
       last.relieved = true;
@@ -88,9 +87,6 @@ final class StoreWriter {
 
   /** The thread ends when all is stored, or when the next writer starts. */
   void end(Duration patience) {
-    if (thread.isAlive()) {
-      UNFINISHED.put(Store.describe(conf, settings), this);
-    }
     ending = true;
     wake();
     Uninterruptibles.joinUninterruptibly(thread, patience.toMillis(), TimeUnit.MILLISECONDS);
@@ -161,7 +157,7 @@ final class StoreWriter {
         work.drainPermits();
       }
     }
-    UNFINISHED.remove(Store.describe(conf, settings), this);
+    handover.finished(this);
     IOUtils.closeStream(store);
   }
 

@@ -41,8 +41,8 @@ public class KillTest {
     conf.setLong(YarnConfiguration.RM_NM_EXPIRY_INTERVAL_MS, 1);
     AtomicLong now = new AtomicLong(Long.parseLong(args[1]));
     Ledger ledger = new Ledger(now::get, 1000, 0);
-    History history = new History(
-        conf, new HistorySettings(new SettingReader("", conf::get)), ledger.journal(), now::get);
+    History history = new History(conf, new HistorySettings(new SettingReader("", conf::get)),
+        ledger.journal(), now::get, new Handover());
     AttemptEntry attempt = ledger.openAttempt(new AttemptInfo(
         null, "ann", AttemptInfo.Origin.RECOVERED, AttemptInfo.UserTotals.NOT_KEPT), "root.a");
     attempt.recover(SIZE, 1000 * HOUR).charge(attempt, "");

@@ -27,6 +27,7 @@ final class StoreRule extends TemporaryFolder {
 
   private final Map<String, String> values = new HashMap<>();
   private final AtomicLong sequence = new AtomicLong();
+  private final Configuration conf = new Configuration();
   private HistorySettings settings;
   private Store store;
 
@@ -45,8 +46,12 @@ final class StoreRule extends TemporaryFolder {
       values.put(changes[i], changes[i + 1]);
     }
     settings = new HistorySettings(new SettingReader("", values::get));
-    store = new Store(new Configuration(), settings);
+    store = new Store(conf, settings);
     return store;
+  }
+
+  Configuration conf() {
+    return conf;
   }
 
   HistorySettings settings() {
@@ -66,17 +71,23 @@ final class StoreRule extends TemporaryFolder {
     store.write(batch.header(), batch.open(""));
   }
 
-  /** At most that many steps. */
-  void rollUp(long now, int steps) throws IOException {
+  /** One MB for the whole time. */
+  void writeSteady(long writer, long from, long to) throws IOException {
+    write(batch(writer, from, to, Map.of("root.a", to - from)));
+  }
+
+  /** Takes at most that many steps, and returns how many. */
+  int rollUp(long now, int steps) throws IOException {
     RollUp rollUp = new RollUp(store, settings, 1, sequence::incrementAndGet);
     int done = 0;
     while (done < steps && rollUp.step(now)) {
       done++;
     }
+    return done;
   }
 
   List<HistoryFile> files() throws IOException {
-    return store.list(Spans.of(0, Long.MAX_VALUE)).files();
+    return store.list(Spans.ALL).files();
   }
 
   Report ask(Query query) throws IOException {

@@ -44,11 +44,6 @@ public class StoreTest {
   @Rule
   public final StoreRule rule = new StoreRule();
 
-  /** One MB for the whole time. */
-  private void writeSteady(long writer, long from, long to) throws IOException {
-    rule.write(rule.batch(writer, from, to, Map.of("root.a", to - from)));
-  }
-
   @Test
   public void noOrderOfWritesRepeatsAndRollUpsChangesATotal() throws IOException {
     for (int seed = 0; seed < 18; seed++) {
@@ -92,9 +87,9 @@ public class StoreTest {
   @Test
   public void deposedWriterAddsOnlyTimeThatItsSuccessorLacks() throws IOException {
     rule.open();
-    writeSteady(START + MINUTE, START + MINUTE, START + 3 * MINUTE);
-    writeSteady(START, START, START + 2 * MINUTE);
-    writeSteady(START, START + 2 * MINUTE, START + 4 * MINUTE);
+    rule.writeSteady(START + MINUTE, START + MINUTE, START + 3 * MINUTE);
+    rule.writeSteady(START, START, START + 2 * MINUTE);
+    rule.writeSteady(START, START + 2 * MINUTE, START + 4 * MINUTE);
     assertEquals(4 * MINUTE, memoryMs(rule.ask(START, START + HOUR)));
     rule.rollUp(START + DAY, ALL);
     assertEquals(4 * MINUTE, memoryMs(rule.ask(START, START + HOUR)));
@@ -106,7 +101,7 @@ public class StoreTest {
         HistorySettings.KEEP_HOURLY, "1d");
     long from = at("2026-10-24T00:00+02:00");
     long to = at("2026-10-27T00:00+01:00");
-    writeSteady(1, from, to);
+    rule.writeSteady(1, from, to);
     rule.rollUp(to + 3 * DAY, ALL);
     assertEquals(1, rule.files().size());
 
@@ -124,10 +119,10 @@ public class StoreTest {
   @Test
   public void changeOfTimeZoneKeepsTheTotal() throws IOException {
     rule.open();
-    writeSteady(1, START, START + 5 * HOUR);
+    rule.writeSteady(1, START, START + 5 * HOUR);
     rule.rollUp(START + 5 * HOUR, ALL);
     rule.open(HistorySettings.TIME_ZONE, "+05:30");
-    writeSteady(2, START + 5 * HOUR, START + 8 * HOUR);
+    rule.writeSteady(2, START + 5 * HOUR, START + 8 * HOUR);
     rule.rollUp(START + 100 * DAY, ALL);
     assertEquals(8 * HOUR, memoryMs(rule.ask(START - DAY, START + 2 * DAY)));
   }
@@ -135,7 +130,7 @@ public class StoreTest {
   @Test
   public void oldDaysAreSharedOutAtTheNewMidnight() throws IOException {
     rule.open();
-    writeSteady(1, at("2026-10-29T00:00Z"), at("2026-11-03T00:00Z"));
+    rule.writeSteady(1, at("2026-10-29T00:00Z"), at("2026-11-03T00:00Z"));
     rule.rollUp(START + 100 * DAY, ALL);
     rule.open(HistorySettings.TIME_ZONE, "Europe/Paris");
     long november = at("2026-11-01T00:00+01:00");
@@ -144,10 +139,53 @@ public class StoreTest {
   }
 
   @Test
+  public void anotherNameOfTheSameZoneKeepsOneFileForTheMonth() throws IOException {
+    for (List<String> names : List.of(List.of("Z", "UTC"), List.of("GB", "Europe/London"))) {
+      String directory = rule.newFolder().toURI().toString();
+      for (int day = 0; day < 2; day++) {
+        rule.open(HistorySettings.DIRECTORY, directory, HistorySettings.TIME_ZONE, names.get(day));
+        rule.writeSteady(1, START + (day + 2) * DAY, START + (day + 2) * DAY + MINUTE);
+        rule.rollUp(START + 9 * DAY, ALL);
+      }
+      assertEquals(1, rule.files().stream().filter(file -> file.header().tier() == Tier.DAILY)
+          .count());
+    }
+  }
+
+  @Test
+  public void monthExpiresWholeOnceItsEndIsOlderThanKeepDaily() throws IOException {
+    rule.open(HistorySettings.KEEP_HOURLY, "2d", HistorySettings.KEEP_DAILY, "31d");
+    long november = at("2026-11-01T00:00Z");
+    rule.writeSteady(1, november - HOUR, november + 2 * HOUR);
+    rule.rollUp(november + 31 * DAY - 1, ALL);
+    assertEquals(3 * HOUR, memoryMs(rule.ask(START - DAY, START + DAY)));
+
+    rule.rollUp(november + 31 * DAY, ALL);
+    assertEquals(2 * HOUR, memoryMs(rule.ask(START - DAY, START + DAY)));
+    assertEquals(november, Source.covered(rule.files()).from());
+
+    rule.writeSteady(1, november - 2 * HOUR, november - HOUR);
+    assertTrue("late rows expire too", rule.rollUp(november + 61 * DAY, 50) < 50);
+    assertEquals(List.of(), rule.files());
+  }
+
+  @Test
+  public void expiryEndsWhenADayOfAnOldZoneLiesInTwoMonths() throws IOException {
+    rule.open(HistorySettings.KEEP_HOURLY, "31d", HistorySettings.KEEP_DAILY, "31d");
+    long november = at("2026-11-01T00:00+05:00");
+    rule.writeSteady(1, november - HOUR, november + HOUR);
+    rule.rollUp(november + HOUR, ALL);
+    rule.open(HistorySettings.TIME_ZONE, "+05:00");
+    assertTrue(rule.rollUp(november + 31 * DAY, 50) < 50);
+    rule.rollUp(november + 32 * DAY, ALL);
+    assertEquals(november, Source.covered(rule.files()).from());
+  }
+
+  @Test
   public void manyFlushesInOneHourRollUpWhole() throws IOException {
     rule.open();
     for (int i = 0; i < 250; i++) {
-      writeSteady(1, START + i, START + i + 1);
+      rule.writeSteady(1, START + i, START + i + 1);
     }
     rule.rollUp(START + HOUR, 1);
     assertEquals(101, rule.files().stream().filter(file -> file.header().tier() == Tier.FINE)
