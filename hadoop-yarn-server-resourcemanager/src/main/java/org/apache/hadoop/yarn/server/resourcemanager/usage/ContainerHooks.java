@@ -7,7 +7,6 @@ import java.util.function.Predicate;
 
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.Container;
-import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerState;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
@@ -21,7 +20,6 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerStat
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerUtils;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.consumption.Payer;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptEntry;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Cause;
@@ -30,7 +28,6 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.ContainerEntry
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.ContainerEntry.Role;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Loss;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Reason;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RequestKey.Route;
 import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
 import org.apache.hadoop.yarn.server.usage.Consumption;
 import org.apache.hadoop.yarn.server.usage.StatusAttribute;
@@ -52,9 +49,10 @@ public final class ContainerHooks
   private ApplicationId application;
   private AttemptEntry allocatedTo;
   private volatile SchedulerNode node;
-  /** Its node has reported on it in registering; they are charged once its partition is known. */
-  private ContainerId reportedEarly;
+  /** Set if it was recovered. What its node has reported is charged once its partition is known. */
+  private ContainerId recoveredId;
   private Consumption lastFigures;
+  /** Starts at the allocation, since NEW takes no time and would only add series. */
   private StateTimer<RMContainerImpl, RMContainerEvent, RMContainerState> timer;
 
   ContainerHooks(UsageHooks hooks) {
@@ -63,25 +61,16 @@ public final class ContainerHooks
 
   /** An opportunistic container is on its node before it is allocated, and any other after. */
   public void placedOn(SchedulerNode host) {
+    if (this == OFF) {
+      // All mocks share it.
+      return;
+    }
     node = host;
     relocated();
-    if (reportedEarly != null) {
+    if (recoveredId != null) {
       hooks.guard().run(() ->
-          hooks.state().consumption().recovered(host.getNodeID(), reportedEarly, payer()));
+          hooks.state().consumption().recovered(host.getNodeID(), recoveredId, payer()));
     }
-  }
-
-  /** Its application has moved to another queue, or its node to another partition. */
-  public void relocated() {
-    SchedulerNode host = node;
-    if (host != null) {
-      ifOpen((open, owner) -> open.charge(owner, host.getPartition()));
-    }
-  }
-
-  /** Its application has left the scheduler, which will never report its end. */
-  public void abandoned() {
-    ifOpen((open, owner) -> open.end(owner, Role.WORKER, End.OTHERWISE));
   }
 
   /** An increase, decrease, promotion or demotion has taken effect; none is a transition. */
@@ -127,6 +116,19 @@ public final class ContainerHooks
     ContainerStatus[] result = {status};
     hooks.guard().run(() -> result[0] = StatusAttribute.USAGE.addTo(status, lastFigures));
     return result[0];
+  }
+
+  /** Its application has moved to another queue, or its node to another partition. */
+  void relocated() {
+    SchedulerNode host = node;
+    if (host != null) {
+      ifOpen((open, owner) -> open.charge(owner, host.getPartition()));
+    }
+  }
+
+  /** Its application has left the scheduler, which will never report its end. */
+  void abandoned() {
+    ifOpen((open, owner) -> open.end(owner, Role.WORKER, End.OTHERWISE));
   }
 
   /** Null before its allocation and after its end. */
@@ -206,11 +208,11 @@ public final class ContainerHooks
     long[] size = Values.size(container.getContainer().getResource());
     if (event == RMContainerEventType.RECOVER) {
       timer = StateTimer.recovered(hooks, application);
-      entry = allocatedTo.recover(size, ageMs(container));
-      reportedEarly = container.getContainerId();
+      entry = allocatedTo.recover(size, Values.ageMs(container));
+      recoveredId = container.getContainerId();
     } else {
       ContainerEntry opened =
-          allocatedTo.allocate(Values.key(routeOf(container, event), key), size);
+          allocatedTo.allocate(Values.key(Values.route(container, event), key), size);
       timer = new StateTimer<>(hooks, application, allocatedTo, opened.allocatedAt());
       entry = opened;
     }
@@ -229,47 +231,13 @@ public final class ContainerHooks
     }
   }
 
-  private static Route routeOf(RMContainerImpl container, RMContainerEventType event) {
-    if (event == RMContainerEventType.ACQUIRED) {
-      return Route.OPPORTUNISTIC;
-    }
-    // Schedulers attach the request that they served, to put it back if the master never sees it.
-    return container.getContainerRequest() == null ? Route.PLACEMENT : Route.SCHEDULER;
-  }
-
-  /** Only the wall clock spans a restart. Zero is a node's way to say that it does not know. */
-  private static long ageMs(RMContainerImpl container) {
-    long created = container.getCreationTime();
-    return created <= 0 ? 0 : Math.max(0, System.currentTimeMillis() - created);
-  }
-
   private void close(ContainerEntry open, RMContainerImpl container,
       RMContainerFinishedEvent event) {
-    End end = endOf(event.getType(), event.getRemoteContainerStatus());
+    End end = Values.end(event.getType(), event.getRemoteContainerStatus());
     Role role = end != End.OTHERWISE && container.isAMContainer() ? Role.MASTER : Role.WORKER;
     Loss loss = open.end(hooks.currentAttempt(application, allocatedTo), role, end);
     if (loss != null && (end == End.PREEMPTED || end == End.BY_NODE_MANAGER)) {
       hooks.state().preemptions().add(container.getContainerId(), container.getNodeId(), loss);
     }
-  }
-
-  private static End endOf(RMContainerEventType event, ContainerStatus status) {
-    if (event == RMContainerEventType.RELEASED) {
-      return End.BY_MASTER;
-    }
-    int exit = status.getExitStatus();
-    if (event == RMContainerEventType.KILL) {
-      if (exit == ContainerExitStatus.PREEMPTED) {
-        return End.PREEMPTED;
-      }
-      return SchedulerUtils.COMPLETED_APPLICATION.equals(status.getDiagnostics())
-          ? End.WITH_ATTEMPT : End.OTHERWISE;
-    }
-    if (exit == ContainerExitStatus.PREEMPTED
-        || exit == ContainerExitStatus.KILLED_BY_CONTAINER_SCHEDULER) {
-      return End.BY_NODE_MANAGER;
-    }
-    // MapReduce gives a container up by stopping it on its node.
-    return exit == ContainerExitStatus.KILLED_BY_APPMASTER ? End.BY_MASTER : End.OTHERWISE;
   }
 }

@@ -7,7 +7,6 @@ import java.util.Map;
 
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.event.Event;
-import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerState;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptEntry;
 import org.apache.hadoop.yarn.state.StateTransitionListener;
 
@@ -68,8 +67,7 @@ final class StateTimer<O, E extends Event<?>, S extends Enum<S>>
       return;
     }
     enteredAt = hooks.state().ledger().now();
-    // The scheduler makes a container and allocates it in one step, so NEW would only add series.
-    if (since == UNKNOWN || state == RMContainerState.NEW) {
+    if (since == UNKNOWN) {
       return;
     }
     attempt = hooks.currentAttempt(application, attempt);

@@ -66,8 +66,7 @@ public final class Transfers {
 
   /** That of its node, which may not be the one that was asked for. */
   private static String partitionOf(RMContainer container) {
-    ContainerHooks hooks = UsageHooks.of(container);
-    SchedulerNode node = hooks.equals(ContainerHooks.OFF) ? null : hooks.node();
+    SchedulerNode node = UsageHooks.of(container).node();
     return node == null ? container.getNodeLabelExpression() : node.getPartition();
   }
 }

@@ -2,11 +2,18 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
+import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
+import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceInformation;
 import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerImpl;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerUtils;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ask;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.ContainerEntry.End;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RequestKey;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RequestKey.Route;
 import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
 
 /** Copies YARN's mutable records into the ledger's plain values. */
@@ -23,16 +30,49 @@ final class Values {
     return size;
   }
 
-  static RequestKey key(RequestKey.Route route, SchedulerRequestKey key) {
+  static RequestKey key(Route route, SchedulerRequestKey key) {
     return new RequestKey(route, key.getPriority().getPriority(), key.getAllocationRequestId());
   }
 
-  static Ask ask(RequestKey.Route route, SchedulerRequestKey key, String label, Resource each,
-      long count) {
+  static Ask ask(Route route, SchedulerRequestKey key, String label, Resource each, long count) {
     return new Ask(key(route, key), partition(label), size(each), count);
   }
 
   static String partition(String label) {
     return label == null ? RMNodeLabelsManager.NO_LABEL : label;
+  }
+
+  static Route route(RMContainerImpl container, RMContainerEventType event) {
+    if (event == RMContainerEventType.ACQUIRED) {
+      return Route.OPPORTUNISTIC;
+    }
+    // Schedulers attach the request that they served, to put it back if the master never sees it.
+    return container.getContainerRequest() == null ? Route.PLACEMENT : Route.SCHEDULER;
+  }
+
+  /** Only the wall clock spans a restart. Zero is a node's way to say that it does not know. */
+  static long ageMs(RMContainerImpl container) {
+    long created = container.getCreationTime();
+    return created <= 0 ? 0 : Math.max(0, System.currentTimeMillis() - created);
+  }
+
+  static End end(RMContainerEventType event, ContainerStatus status) {
+    if (event == RMContainerEventType.RELEASED) {
+      return End.BY_MASTER;
+    }
+    int exit = status.getExitStatus();
+    if (event == RMContainerEventType.KILL) {
+      if (exit == ContainerExitStatus.PREEMPTED) {
+        return End.PREEMPTED;
+      }
+      return SchedulerUtils.COMPLETED_APPLICATION.equals(status.getDiagnostics())
+          ? End.WITH_ATTEMPT : End.OTHERWISE;
+    }
+    if (exit == ContainerExitStatus.PREEMPTED
+        || exit == ContainerExitStatus.KILLED_BY_CONTAINER_SCHEDULER) {
+      return End.BY_NODE_MANAGER;
+    }
+    // MapReduce gives a container up by stopping it on its node.
+    return exit == ContainerExitStatus.KILLED_BY_APPMASTER ? End.BY_MASTER : End.OTHERWISE;
   }
 }
