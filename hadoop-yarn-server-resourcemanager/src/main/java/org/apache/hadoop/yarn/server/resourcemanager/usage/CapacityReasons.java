@@ -24,6 +24,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacitySchedulerConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptEntry;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Cause;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.QueuePaths;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Reason;
 import org.apache.hadoop.yarn.util.resource.Resources;
 
@@ -120,18 +121,18 @@ final class CapacityReasons {
   /** Without the root, for which nothing is ever preempted. */
   private static List<String> ancestors(String path) {
     List<String> found = new ArrayList<>();
-    for (int dot = path.lastIndexOf('.'); dot > path.indexOf('.');
-        dot = path.lastIndexOf('.', dot - 1)) {
-      found.add(path.substring(0, dot));
+    for (String above = QueuePaths.parent(path); above != null; above = QueuePaths.parent(above)) {
+      found.add(above);
     }
+    found.remove(CapacitySchedulerConfiguration.ROOT);
     return found;
   }
 
   private boolean isOverMaximum(String path, String partition) {
     TempQueuePerPartition queue = policy.getQueueByPartition(path, partition);
-    int dot = path.lastIndexOf('.');
+    String parent = QueuePaths.parent(path);
     return share(Resources.subtract(queue.getUsed(), queue.getMax()), partition) > 0
-        || (dot > 0 && isOverMaximum(path.substring(0, dot), partition));
+        || (parent != null && isOverMaximum(parent, partition));
   }
 
   private double share(Resource amount, String partition) {

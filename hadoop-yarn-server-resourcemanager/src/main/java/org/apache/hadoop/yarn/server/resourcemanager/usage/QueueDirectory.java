@@ -18,6 +18,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.Capacity
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FSLeafQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.QueuePaths;
 
 /**
  * Which queues exist. Our own thread lists them, and readers see its last list: a reader that asked
@@ -78,8 +79,7 @@ public final class QueueDirectory {
 
   /** A parent that has become a leaf shows the totals of its former children. */
   private static boolean isBelowAny(String path, Set<String> leaves) {
-    int dot = path.lastIndexOf('.');
-    return dot > 0
-        && (leaves.contains(path.substring(0, dot)) || isBelowAny(path.substring(0, dot), leaves));
+    String parent = QueuePaths.parent(path);
+    return parent != null && (leaves.contains(parent) || isBelowAny(parent, leaves));
   }
 }

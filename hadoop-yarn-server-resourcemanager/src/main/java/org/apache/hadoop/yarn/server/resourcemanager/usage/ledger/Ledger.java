@@ -139,8 +139,11 @@ public final class Ledger {
 
   QueueNode queue(String path) {
     QueueNode queue = queues.get(path);
-    int dot = path.lastIndexOf('.');
-    return queue != null ? queue : queue(path, dot < 0 ? null : queue(path.substring(0, dot)));
+    if (queue != null) {
+      return queue;
+    }
+    String parent = QueuePaths.parent(path);
+    return queue(path, parent == null ? null : queue(parent));
   }
 
   /** The reason as it is booked for that victim: a new pair past the cap goes under "other". */

@@ -14,6 +14,7 @@ import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Query;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Query.Dimension;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.QueuePaths;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
 import org.apache.hadoop.yarn.server.usage.SettingReader;
 
@@ -106,8 +107,7 @@ final class HistoryRequest {
     if (query.groupBy().contains(Dimension.QUEUE) && parameters.text("depth") == null
         && !isAboutUsers(query) && !query.isAboutLossAlone()) {
       long queues = state.queues().leaves().stream()
-          .filter(leaf -> subtree.isEmpty() || (leaf.path() + ".").startsWith(subtree + "."))
-          .count();
+          .filter(leaf -> QueuePaths.isWithin(leaf.path(), subtree)).count();
       if (steps * queues > Query.MAX_ROWS) {
         throw Refusal.badRequest("step gives " + steps + " steps for each of " + queues
             + " queues, but an answer may have at most " + Query.MAX_ROWS + " rows");

@@ -15,6 +15,7 @@ import java.util.function.Predicate;
 import javax.servlet.http.HttpServletRequest;
 
 import org.apache.hadoop.yarn.server.resourcemanager.usage.QueueDirectory;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.QueuePaths;
 import org.apache.hadoop.yarn.server.usage.SettingReader;
 import org.apache.http.NameValuePair;
 import org.apache.http.client.utils.URLEncodedUtils;
@@ -69,7 +70,7 @@ final class Parameters {
       return "";
     }
     // Fifo's one queue has no root above it.
-    boolean isFull = (path + ".").startsWith("root.")
+    boolean isFull = QueuePaths.isWithin(path, "root")
         || queues.leaves().stream().anyMatch(leaf -> leaf.path().equals(path));
     return isFull ? path : "root." + path;
   }
@@ -77,6 +78,6 @@ final class Parameters {
   /** Accepts the named queue and all below it. */
   Predicate<String> subtree(String name, QueueDirectory queues) {
     String top = queue(name, queues);
-    return path -> top.isEmpty() || (path != null && (path + ".").startsWith(top + "."));
+    return path -> path == null ? top.isEmpty() : QueuePaths.isWithin(path, top);
   }
 }

@@ -18,6 +18,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.QueuePaths;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
 
 /** Who is asking, and what the ResourceManager's ACLs let them see. For one request. */
@@ -58,10 +59,10 @@ final class Viewer {
 
   /** ACLs are inherited, so an ancestor answers for a queue that has been deleted. */
   private boolean mayUse(String queue) {
-    int dot = queue.lastIndexOf('.');
+    String parent = QueuePaths.parent(queue);
     return Stream.of(QueueACL.SUBMIT_APPLICATIONS, QueueACL.ADMINISTER_QUEUE)
         .anyMatch(acl -> rm.getResourceScheduler().checkAccess(user, acl, queue))
-        || (dot > 0 && mayUse(queue.substring(0, dot)));
+        || (parent != null && mayUse(parent));
   }
 
   /**
