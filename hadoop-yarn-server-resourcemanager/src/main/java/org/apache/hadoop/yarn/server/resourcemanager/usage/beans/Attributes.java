@@ -3,9 +3,11 @@
 package org.apache.hadoop.yarn.server.resourcemanager.usage.beans;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntToLongFunction;
@@ -48,7 +50,39 @@ final class Attributes {
         "Applications that have run for " + minutes + " minutes, but not for the next bucket's")));
   }
 
-  void addStock(MetricsRecordBuilder record, QueueGetters bean, long[] counts, Totals totals) {
+  /** Unless all are wanted, stock's are left out while none has changed. */
+  void addTo(MetricsRecordBuilder record, QueueGetters bean, boolean all) {
+    BeanUsage usage = bean.getUsage();
+    BeanTree tree = usage.tree();
+    long[] counts;
+    int[] running;
+    tree.ledger().settle();
+    synchronized (tree.ledger()) {
+      counts = usage.account().counts();
+      running = countRunning(usage.account(), tree.runningSince());
+    }
+    Totals totals = totalsOf(usage);
+    int fingerprint = Objects.hash(Arrays.hashCode(counts), Arrays.hashCode(running),
+        bean.getAvailableMB(), bean.getAvailableVirtualCores(),
+        totals.lost(Outcome.PREEMPTED).containers());
+    if (bean.noteFingerprint(fingerprint) || all) {
+      addStock(record, bean, counts, totals);
+      for (int i = 0; i < running.length; i++) {
+        record.addGauge(buckets.get(i), running[i]);
+      }
+    }
+    addOurs(record, usage.scope(), totals);
+  }
+
+  /** A fault here must not cost the bean its counts. */
+  private static Totals totalsOf(BeanUsage usage) {
+    Totals[] totals = {null};
+    usage.tree().guard().run(() -> totals[0] = usage.tree().ledger().read(usage.scope()));
+    return totals[0] == null ? Totals.EMPTY : totals[0];
+  }
+
+  private void addStock(MetricsRecordBuilder record, QueueGetters bean, long[] counts,
+      Totals totals) {
     IntToLongFunction count = slot -> slot < counts.length ? counts[slot] : 0;
     for (Count attribute : Count.ALL) {
       if (!attribute.isUnmanaged() || bean.showsUnmanaged()) {
@@ -71,7 +105,7 @@ final class Attributes {
   }
 
   /** Needs the ledger's lock. */
-  int[] countRunning(Account account, Map<ApplicationId, Long> since) {
+  private int[] countRunning(Account account, Map<ApplicationId, Long> since) {
     int[] counts = new int[buckets.size()];
     long now = account.running().isEmpty() ? 0 : System.currentTimeMillis();
     for (ApplicationId application : account.running()) {
@@ -85,13 +119,7 @@ final class Attributes {
     return counts;
   }
 
-  void addRunning(MetricsRecordBuilder record, int[] counts) {
-    for (int i = 0; i < counts.length; i++) {
-      record.addGauge(buckets.get(i), counts[i]);
-    }
-  }
-
-  void addOurs(MetricsRecordBuilder record, Scope scope, Totals totals) {
+  private void addOurs(MetricsRecordBuilder record, Scope scope, Totals totals) {
     boolean showsAll = totals != Totals.EMPTY && scope.isWholeQueue();
     for (QueueMetric metric : QueueMetricList.ALL) {
       if (metric.home() == QueueMetric.Home.EVERY_BEAN

@@ -2,10 +2,8 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.beans;
 
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.IntToLongFunction;
 
@@ -17,7 +15,6 @@ import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.metrics.CustomResourceMetricValue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetricsForCustomResources;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Outcome;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Totals;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Work;
 import org.apache.hadoop.yarn.util.resource.ResourceUtils;
 
@@ -31,7 +28,7 @@ public abstract class QueueGetters {
   /** By resource number. It is set for each bean, and not added up. */
   private volatile AtomicLongArray available = NOT_SET;
   private QueueMetricsForCustomResources customResources;
-  private volatile int lastShown;
+  private volatile int lastFingerprint;
 
   public abstract BeanUsage getUsage();
 
@@ -40,29 +37,8 @@ public abstract class QueueGetters {
     return true;
   }
 
-  /** Unless all are wanted, stock's are left out while none has changed. */
   protected void addAttributes(MetricsRecordBuilder record, boolean all) {
-    BeanUsage usage = getUsage();
-    BeanTree tree = usage.tree();
-    Totals[] totals = {null};
-    long[] counts;
-    int[] running;
-    tree.ledger().settle();
-    synchronized (tree.ledger()) {
-      counts = usage.account().counts();
-      running = tree.attributes().countRunning(usage.account(), tree.runningSince());
-    }
-    tree.guard().run(() -> totals[0] = tree.ledger().read(usage.scope()));
-    Totals known = totals[0] == null ? Totals.EMPTY : totals[0];
-    int shown =
-        Objects.hash(Arrays.hashCode(counts), Arrays.hashCode(running), available(Work.MEMORY),
-        available(Work.VCORES), known.lost(Outcome.PREEMPTED).containers());
-    if (all || shown != lastShown) {
-      lastShown = shown;
-      tree.attributes().addStock(record, this, counts, known);
-      tree.attributes().addRunning(record, running);
-    }
-    tree.attributes().addOurs(record, usage.scope(), known);
+    getUsage().tree().attributes().addTo(record, this, all);
   }
 
   public void setAvailableResources(Resource limit) {
@@ -112,9 +88,8 @@ public abstract class QueueGetters {
   public CustomResourceMetricValue getAggregatedPreemptedSecondsResources() {
     Work lost = getUsage().totals().lost(Outcome.PREEMPTED);
     CustomResourceMetricValue seconds = new CustomResourceMetricValue();
-    seconds.getValues().putAll(byName(resource ->
-        getUsage().count(Holding.preemptedSecondsSlot(resource))
-        + lost.seconds(resource).longValue()));
+    seconds.getValues().putAll(byName(
+        i -> getUsage().count(Holding.preemptedSecondsSlot(i)) + lost.seconds(i).longValue()));
     return seconds;
   }
 
@@ -273,6 +248,13 @@ public abstract class QueueGetters {
   long available(int resource) {
     AtomicLongArray amounts = available;
     return resource < amounts.length() ? amounts.get(resource) : 0;
+  }
+
+  /** Remembers the fingerprint of stock's attributes, and returns whether it is a new one. */
+  boolean noteFingerprint(int fingerprint) {
+    boolean isNew = fingerprint != lastFingerprint;
+    lastFingerprint = fingerprint;
+    return isNew;
   }
 
   private long count(Count count) {
