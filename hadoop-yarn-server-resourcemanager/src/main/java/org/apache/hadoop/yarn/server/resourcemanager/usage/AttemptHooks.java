@@ -17,6 +17,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.PendingAsk;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.PendingAskUpdateResult;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ask;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptEntry;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RequestKey.Route;
 import org.apache.hadoop.yarn.server.scheduler.OpportunisticContainerAllocator;
@@ -61,9 +62,9 @@ public final class AttemptHooks {
       if (key.getContainerToUpdate() == null) {
         PendingAsk before = change.getLastPendingAsk();
         PendingAsk now = change.getNewPendingAsk();
-        entry.want(Values.ask(Route.SCHEDULER, key, change.getNewNodePartition(),
-            now.getPerAllocationResource(), now.getCount()), before == null ? 0
-                : before.getCount());
+        Ask ask = Values.ask(Route.SCHEDULER, key, change.getNewNodePartition(),
+            now.getPerAllocationResource(), now.getCount());
+        entry.want(ask, before == null ? 0 : before.getCount());
       }
     });
   }

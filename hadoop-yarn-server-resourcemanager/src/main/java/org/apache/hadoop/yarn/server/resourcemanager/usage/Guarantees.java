@@ -33,13 +33,12 @@ final class Guarantees {
     Map<String, Guarantee> shares = new HashMap<>(2);
     Set<String> partitions = new HashSet<>(queue.getQueueCapacities().getExistingNodeLabels());
     partitions.add(RMNodeLabelsManager.NO_LABEL);
+    boolean vcoresShared = scheduler.getResourceCalculator() instanceof DominantResourceCalculator;
     for (String partition : partitions) {
       Resource share = queue.getEffectiveCapacity(partition);
       if (partition.isEmpty() || share.getMemorySize() > 0) {
         shares.put(partition,
-            scheduler.getResourceCalculator() instanceof DominantResourceCalculator
-            ? whole(share) : byMemory(share, context.getNodeLabelManager()
-                .getResourceByLabel(partition, scheduler.getClusterResource())));
+            vcoresShared ? whole(share) : byMemory(share, allOf(partition, context)));
       }
     }
     return shares;
@@ -59,6 +58,11 @@ final class Guarantees {
   static Map<String, Guarantee> ofAll(RMContext context) {
     Resource all = context.getScheduler().getClusterResource();
     return Collections.singletonMap(RMNodeLabelsManager.NO_LABEL, byMemory(all, all));
+  }
+
+  private static Resource allOf(String partition, RMContext context) {
+    return context.getNodeLabelManager()
+        .getResourceByLabel(partition, context.getScheduler().getClusterResource());
   }
 
   private static Guarantee whole(Resource share) {

@@ -76,8 +76,8 @@ public final class NodeHooks {
       ContainerId id = idOf(container);
       book().report(node, id, Consumption.parse(text), () -> {
         RMContainer live = hooks.liveContainer(id);
-        return live != null && node.id().equals(live.getNodeId()) ? UsageHooks.of(live).payer()
-            : null;
+        boolean runsThere = live != null && node.id().equals(live.getNodeId());
+        return runsThere ? UsageHooks.of(live).payer() : null;
       });
     }
     if (container.getState() == YarnProtos.ContainerStateProto.C_COMPLETE

@@ -37,22 +37,19 @@ public final class QueueDirectory {
     List<Leaf> leaves = new ArrayList<>();
     ResourceScheduler scheduler = context.getScheduler();
     if (scheduler instanceof CapacityScheduler) {
-      for (CSQueue queue
-          : ((CapacityScheduler) scheduler).getCapacitySchedulerQueueManager().getQueues()
-          .values()) {
-        paths.add(queue.getQueuePath());
+      CapacityScheduler capacity = (CapacityScheduler) scheduler;
+      for (CSQueue queue : capacity.getCapacitySchedulerQueueManager().getQueues().values()) {
+        paths.add(pathOf(queue));
         // Only a leaf has users. The class of leaves differs between versions.
         if (queue.getAbstractUsersManager() != null) {
-          leaves.add(new Leaf(
-              queue.getQueuePath(), queue.getMetrics(), Guarantees.of(queue, context)));
+          leaves.add(new Leaf(pathOf(queue), queue.getMetrics(), Guarantees.of(queue, context)));
         }
       }
     } else if (scheduler instanceof FairScheduler) {
       for (FSQueue queue : ((FairScheduler) scheduler).getQueueManager().getQueues()) {
-        paths.add(queue.getName());
+        paths.add(pathOf(queue));
         if (queue instanceof FSLeafQueue) {
-          leaves.add(
-              new Leaf(queue.getName(), queue.getMetrics(), Guarantees.of(queue, context)));
+          leaves.add(new Leaf(pathOf(queue), queue.getMetrics(), Guarantees.of(queue, context)));
         }
       }
     } else {

@@ -30,6 +30,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.consumption.Consumpti
 import org.apache.hadoop.yarn.server.resourcemanager.usage.consumption.LatestConsumption;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptEntry;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo.Origin;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo.UserTotals;
 import org.apache.hadoop.yarn.server.usage.HookGuard;
 import org.apache.hadoop.yarn.state.StateTransitionListener;
@@ -94,12 +95,13 @@ public final class UsageHooks {
 
   public AttemptHooks newAttempt(ApplicationAttemptId id, String user, Queue queue) {
     AttemptHooks attempt = new AttemptHooks(guard);
-    guard.run(() -> attempt.open(state.ledger().openAttempt(
-        new AttemptInfo(id, user,
-            recovering.contains(id) ? AttemptInfo.Origin.RECOVERED : AttemptInfo.Origin.NEW,
-            queue.getMetrics().getUsage().queue().countsUsers() ? UserTotals.KEPT
-            : UserTotals.NOT_KEPT),
-        QueueDirectory.pathOf(queue))));
+    guard.run(() -> {
+      boolean countsUsers = queue.getMetrics().getUsage().queue().countsUsers();
+      AttemptInfo info = new AttemptInfo(id, user,
+          recovering.contains(id) ? Origin.RECOVERED : Origin.NEW,
+          countsUsers ? UserTotals.KEPT : UserTotals.NOT_KEPT);
+      attempt.open(state.ledger().openAttempt(info, QueueDirectory.pathOf(queue)));
+    });
     return attempt;
   }
 

@@ -31,8 +31,8 @@ public final class BeanNames {
 
   /** A null path stands for a whole partition. */
   static String of(String path, String user, String partition) {
-    return (partition == null ? "QueueMetrics" : "PartitionQueueMetrics"
-        + key("partition", partition))
-        + (path == null ? "" : queueKeys(path)) + (user == null ? "" : key("user", user));
+    String kind =
+        partition == null ? "QueueMetrics" : "PartitionQueueMetrics" + key("partition", partition);
+    return kind + (path == null ? "" : queueKeys(path)) + (user == null ? "" : key("user", user));
   }
 }

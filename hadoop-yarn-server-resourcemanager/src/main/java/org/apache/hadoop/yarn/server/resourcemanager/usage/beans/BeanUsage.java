@@ -175,8 +175,10 @@ public final class BeanUsage {
   /** As in stock's map of all beans but users'. */
   private String cacheKey() {
     String partition = scope.partition();
-    return partition == null ? scope.queue()
-        : (partition.isEmpty() ? "default" : partition) + "."
-        + (isWholePartition ? "" : scope.queue());
+    if (partition == null) {
+      return scope.queue();
+    }
+    String label = partition.isEmpty() ? QueueMetrics.DEFAULT_PARTITION : partition;
+    return label + QueueMetrics.METRIC_NAME_DELIMITER + (isWholePartition ? "" : scope.queue());
   }
 }

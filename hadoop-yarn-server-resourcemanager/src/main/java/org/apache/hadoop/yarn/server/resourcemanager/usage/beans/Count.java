@@ -103,8 +103,7 @@ public enum Count {
 
   /** What the ledger adds to its slot. */
   long in(Totals totals) {
-    return slot() >= PREEMPTED_CONTAINERS.slot() ? ((QueueMetric) info).valueIn(totals).longValue()
-        : 0;
+    return info instanceof QueueMetric ? ((QueueMetric) info).valueIn(totals).longValue() : 0;
   }
 
   /** An int stops at its limit; the count behind it stays exact. */

@@ -36,13 +36,11 @@ public final class QueueMetricList {
 
   private List<QueueMetric> declare() {
     work(Outcome.PREEMPTED, "Preempted", Home.STOCK_COUNTER, PREEMPTED);
-    all.add(new QueueMetric("AggregateMemoryMBPreempted", Home.STOCK_COUNTER, null,
-        COUNTER, Unit.MB,
-        "Memory of preempted containers when they were killed",
+    all.add(new QueueMetric("AggregateMemoryMBPreempted", Home.STOCK_COUNTER, null, COUNTER,
+        Unit.MB, "Memory of preempted containers when they were killed",
         totals -> totals.lost(Outcome.PREEMPTED).amount(Work.MEMORY)));
-    all.add(new QueueMetric("AggregateVcoresPreempted", Home.STOCK_COUNTER, null,
-        COUNTER, Unit.VCORES,
-        "Vcores of preempted containers when they were killed",
+    all.add(new QueueMetric("AggregateVcoresPreempted", Home.STOCK_COUNTER, null, COUNTER,
+        Unit.VCORES, "Vcores of preempted containers when they were killed",
         totals -> totals.lost(Outcome.PREEMPTED).amount(Work.VCORES)));
     all.add(new QueueMetric("AggregateAMContainersPreempted", Home.QUEUE_BEAN,
         "preempted_masters_total", COUNTER, Unit.CONTAINERS,

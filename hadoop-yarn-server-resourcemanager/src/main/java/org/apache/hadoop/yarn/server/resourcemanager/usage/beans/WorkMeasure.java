@@ -24,10 +24,6 @@ public enum WorkMeasure {
     this.help = help;
   }
 
-  public String attribute(String participle) {
-    return "Aggregate" + attribute + participle;
-  }
-
   public String series(String prefix) {
     return prefix + "_" + series;
   }
@@ -45,5 +41,9 @@ public enum WorkMeasure {
       return work.containers();
     }
     return work.seconds(this == MEMORY ? Work.MEMORY : Work.VCORES);
+  }
+
+  String attribute(String participle) {
+    return "Aggregate" + attribute + participle;
   }
 }

@@ -93,8 +93,8 @@ public final class ApplicationRecord {
     }
 
     private Size plus(Size other) {
-      return new Size(memoryMb, Math.max(peakMb, other.peakMb), idleMbSeconds
-          + other.idleMbSeconds);
+      return new Size(
+          memoryMb, Math.max(peakMb, other.peakMb), idleMbSeconds + other.idleMbSeconds);
     }
   }
 }

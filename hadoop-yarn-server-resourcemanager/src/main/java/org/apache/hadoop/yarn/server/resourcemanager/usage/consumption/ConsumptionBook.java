@@ -181,16 +181,16 @@ public final class ConsumptionBook implements LatestConsumption {
 
   /** Those that have reported: all that run, and the last few thousand that have ended. */
   public Stream<ContainerRecord> containers() {
-    return Stream.concat(nodes.values().stream()
-        .flatMap(node -> node.containers().values().stream()),
-        ended.asMap().values().stream()).distinct()
-        .filter(record -> record.payer() != null && !record.latest().equals(Consumption.NONE));
+    Stream<ContainerRecord> open =
+        nodes.values().stream().flatMap(node -> node.containers().values().stream());
+    return Stream.concat(open, ended.asMap().values().stream()).distinct()
+        .filter(record -> record.payer() != null && record.hasReported());
   }
 
   @Override
   public Optional<Consumption> ofContainer(NodeId node, ContainerId container) {
     return find(node, container).filter(ContainerRecord::isRunning)
-        .map(ContainerRecord::latest).filter(figures -> !figures.equals(Consumption.NONE));
+        .filter(ContainerRecord::hasReported).map(ContainerRecord::latest);
   }
 
   @Override
@@ -218,7 +218,7 @@ public final class ConsumptionBook implements LatestConsumption {
     record.settle(this::application);
     if (record.payer() == null) {
       drop(node, record.id(), "the scheduler has not recovered it");
-    } else if (!record.latest().equals(Consumption.NONE)) {
+    } else if (record.hasReported()) {
       ended.put(record.id(), record);
     }
     node.containers().remove(record.id());

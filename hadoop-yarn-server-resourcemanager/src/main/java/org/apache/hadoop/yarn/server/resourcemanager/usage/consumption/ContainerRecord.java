@@ -11,6 +11,7 @@ import org.apache.hadoop.thirdparty.com.google.common.math.LongMath;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.ContainerEntry;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Used;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Work;
 import org.apache.hadoop.yarn.server.usage.Consumption;
@@ -46,7 +47,7 @@ public final class ContainerRecord {
   static String absurdity(Consumption report, Payer payer) {
     long ms = report.get(Figure.MEASURED_MS);
     long peak = report.get(Figure.PEAK_MEMORY_MB);
-    long maxMs = payer == null ? TimeUnit.DAYS.toMillis(3650) : payer.maxAgeMs();
+    long maxMs = payer == null ? ContainerEntry.LONGEST_LIFE_MS : payer.maxAgeMs();
     if (ms < 0 || ms > maxMs + maxMs / 100 + SLACK_MS) {
       return "it was not allocated for as long as it was measured";
     } else if (peak > MAX_MB || report.get(Figure.MEMORY_MB) > peak
@@ -90,6 +91,10 @@ public final class ContainerRecord {
   Consumption last() {
     Consumption figures = latest.with(Figure.MEMORY_MB, Consumption.UNAVAILABLE);
     return figures.equals(Consumption.NONE) ? null : figures;
+  }
+
+  boolean hasReported() {
+    return !latest.equals(Consumption.NONE);
   }
 
   long heardAt() {

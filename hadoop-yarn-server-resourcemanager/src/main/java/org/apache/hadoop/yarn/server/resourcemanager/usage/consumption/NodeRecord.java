@@ -9,7 +9,6 @@ import java.util.stream.Stream;
 
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.NodeId;
-import org.apache.hadoop.yarn.server.usage.Consumption;
 import org.apache.hadoop.yarn.server.usage.Traffic;
 
 /** One node's latest report, and the containers of which more is expected. Thread-safe. */
@@ -35,7 +34,7 @@ public final class NodeRecord {
   /** Those that run and have reported. */
   public Stream<ContainerRecord> running() {
     return containers.values().stream()
-        .filter(record -> record.isRunning() && !record.latest().equals(Consumption.NONE));
+        .filter(record -> record.isRunning() && record.hasReported());
   }
 
   /** Call it after the reports on its containers. */

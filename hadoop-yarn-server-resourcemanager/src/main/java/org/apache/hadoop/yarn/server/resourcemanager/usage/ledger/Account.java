@@ -33,16 +33,6 @@ public final class Account {
     return slot < now.length() ? now.get(slot) : 0;
   }
 
-  /** Only the lock's holder writes, so this needs no atomic update. */
-  public void add(int slot, long amount) {
-    AtomicLongArray now = counts;
-    if (slot >= now.length()) {
-      now = new AtomicLongArray(Arrays.copyOf(counts(), Tally.lengthFor(slot)));
-      counts = now;
-    }
-    now.lazySet(slot, now.get(slot) + amount);
-  }
-
   /** The applications that run here or below. */
   public Set<ApplicationId> running() {
     return running == null ? Collections.emptySet() : running;
@@ -66,6 +56,16 @@ public final class Account {
     long[] copy = new long[now.length()];
     Arrays.setAll(copy, now::get);
     return copy;
+  }
+
+  /** Only the lock's holder writes, so this needs no atomic update. */
+  void add(int slot, long amount) {
+    AtomicLongArray now = counts;
+    if (slot >= now.length()) {
+      now = new AtomicLongArray(Arrays.copyOf(counts(), Tally.lengthFor(slot)));
+      counts = now;
+    }
+    now.lazySet(slot, now.get(slot) + amount);
   }
 
   boolean hasEvents() {

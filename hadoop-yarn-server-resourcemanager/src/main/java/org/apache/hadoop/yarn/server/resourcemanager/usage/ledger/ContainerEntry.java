@@ -15,6 +15,9 @@ public final class ContainerEntry {
   /** Who ended a container, as far as that can lose work. */
   public enum End { PREEMPTED, BY_MASTER, WITH_ATTEMPT, BY_NODE_MANAGER, OTHERWISE }
 
+  /** For a container whose age is not known. */
+  public static final long LONGEST_LIFE_MS = TimeUnit.DAYS.toMillis(3650);
+
   private final Ledger ledger;
   private final long allocatedAt;
   private final boolean recovered;
@@ -55,7 +58,7 @@ public final class ContainerEntry {
 
   /** A recovered container's age comes from another machine's wall clock, if from any. */
   public long maxAgeMs() {
-    return recovered ? TimeUnit.DAYS.toMillis(3650) : ledger.now() - allocatedAt;
+    return recovered ? LONGEST_LIFE_MS : ledger.now() - allocatedAt;
   }
 
   /** Its node has reported this much more, which it may do even after the end. */
@@ -180,7 +183,7 @@ public final class ContainerEntry {
       owner.cell(partition).lost(outcome, why).addContainer(size, work);
       Work lost = new Work();
       lost.addContainer(size, work);
-      return new Loss(owner.info(), owner.queue().path(), partition, role, outcome, why, lost);
+      return new Loss(owner.info(), owner.queue().path(), partition, role, why, lost);
     }
   }
 

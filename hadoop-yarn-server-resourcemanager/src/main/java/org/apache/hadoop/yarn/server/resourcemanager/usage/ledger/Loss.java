@@ -8,17 +8,15 @@ public final class Loss {
   private final String queue;
   private final String partition;
   private final ContainerEntry.Role role;
-  private final Outcome outcome;
   private final Reason reason;
   private final Work work;
 
-  Loss(AttemptInfo owner, String queue, String partition, ContainerEntry.Role role,
-      Outcome outcome, Reason reason, Work work) {
+  Loss(AttemptInfo owner, String queue, String partition, ContainerEntry.Role role, Reason reason,
+      Work work) {
     this.owner = owner;
     this.queue = queue;
     this.partition = partition;
     this.role = role;
-    this.outcome = outcome;
     this.reason = reason;
     this.work = work;
   }
@@ -37,10 +35,6 @@ public final class Loss {
 
   public boolean wasMaster() {
     return role == ContainerEntry.Role.MASTER;
-  }
-
-  public Outcome outcome() {
-    return outcome;
   }
 
   public Reason reason() {

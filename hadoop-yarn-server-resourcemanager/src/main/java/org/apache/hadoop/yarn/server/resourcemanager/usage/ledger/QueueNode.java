@@ -34,7 +34,7 @@ public final class QueueNode {
   /** Null before the first report. */
   private Used consumed;
   private volatile boolean keepsUsers = true;
-  private boolean used;
+  private boolean hasHadApplication;
 
   QueueNode(Ledger ledger, String path, QueueNode parent) {
     this.ledger = ledger;
@@ -96,7 +96,7 @@ public final class QueueNode {
   /** It has had an application, and so have its ancestors. */
   void markUsed() {
     for (QueueNode queue = this; queue != null; queue = queue.parent) {
-      queue.used = true;
+      queue.hasHadApplication = true;
     }
   }
 
@@ -149,18 +149,15 @@ public final class QueueNode {
   }
 
   void cut(long now) {
-    for (QueueNode queue = this; used && queue != null; queue = queue.parent) {
+    for (QueueNode queue = this; hasHadApplication && queue != null; queue = queue.parent) {
       addAllocatedSinceCut(queue.allocatedBeforeCut, now);
     }
     shares.forEach(share -> share.cut(now));
   }
 
-  /**
-   * Leaves the tree, unless it still has children or rows. Returns whether it did.
-   */
+  /** Leaves the tree, unless it still has children or rows. Returns whether it did. */
   boolean detach() {
-    if (parent == null || !children.isEmpty()
-        || !shares.stream().allMatch(Share::isBlank)) {
+    if (parent == null || !children.isEmpty() || !shares.stream().allMatch(Share::isBlank)) {
       return false;
     }
     parent.children.remove(this);
@@ -177,7 +174,7 @@ public final class QueueNode {
   /** Null if there is nothing in it but counts. */
   Account find(String user, String partition) {
     if (user == null && partition == null) {
-      return used ? whole : null;
+      return hasHadApplication ? whole : null;
     }
     Account account = accounts.getOrDefault(user, Collections.emptyMap()).get(partition);
     return account != null && account.hasEvents() ? account : null;
@@ -204,7 +201,7 @@ public final class QueueNode {
 
   private long addUpSinceCut(ResourceTime allocated, long now) {
     long since = now;
-    if (used) {
+    if (hasHadApplication) {
       addAllocatedSinceCut(allocated, now);
       for (AttemptEntry attempt : waiting) {
         since = Math.min(since, attempt.requests().since());

@@ -10,8 +10,7 @@ public final class Totals {
   private static final Used NO_USE = new Used();
 
   /** The figures of a scope that has had no application. */
-  public static final Totals EMPTY =
-      new Totals(new Account(), Delays::summary, 0, null);
+  public static final Totals EMPTY = new Totals(new Account(), Delays::summary, 0, null);
 
   private static final Work NO_WORK = new Work();
 

@@ -33,10 +33,14 @@ public enum Use {
     this.measure = measure == null ? this : measure;
   }
 
-  /** Its column in {@link Figures}. */
   @SuppressWarnings("EnumOrdinal") // the order is that of the files
-  public int column() {
-    return Figures.FIRST_USE + ordinal();
+  int number() {
+    return ordinal();
+  }
+
+  /** Its column in {@link Figures}. */
+  int column() {
+    return Figures.FIRST_USE + number();
   }
 
   /** Its part of a container's rise, at that size. */

@@ -6,7 +6,7 @@ import org.apache.hadoop.yarn.server.usage.Consumption;
 
 /** A sum for each {@link Use}. Not thread-safe. */
 public final class Used {
-  /** Numbered as history's columns are, less the ones before them. */
+  /** By {@link Use#number}. A byte is kept as a millisecond is. */
   private final ResourceTime sums = new ResourceTime();
 
   /** What a container of that size has used, if its figures rose by so much. */
@@ -17,7 +17,7 @@ public final class Used {
   }
 
   public void add(Use use, long thousandths) {
-    sums.addThousandths(use.column() - Figures.FIRST_USE, thousandths);
+    sums.addThousandths(use.number(), thousandths);
   }
 
   public void add(Used more) {
@@ -56,6 +56,6 @@ public final class Used {
   }
 
   private ResourceSeconds seconds(Use use) {
-    return sums.seconds(use.column() - Figures.FIRST_USE);
+    return sums.seconds(use.number());
   }
 }

@@ -3,7 +3,8 @@
 /**
  * The books: open containers, waiting requests, and totals by queue, user and partition. Plain
  * Java that knows no scheduler. One lock, the {@code Ledger}'s monitor, guards everything mutable
- * here. Public methods take it themselves and call no other code while they hold it.
+ * here. Public methods take it themselves, but for those of {@code QueueNode}, {@code Account} and
+ * {@code Tally}, which the beans call with it held.
  */
 @InterfaceAudience.Private
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;

@@ -127,8 +127,7 @@ final class ReportWriter {
     } else if (value instanceof String) {
       String text = (String) value;
       // A spreadsheet would run it as a formula.
-      return StringEscapeUtils.escapeCsv(
-          FORMULA.matcher(text).lookingAt() ? "'" + text : text);
+      return StringEscapeUtils.escapeCsv(FORMULA.matcher(text).lookingAt() ? "'" + text : text);
     }
     return Objects.toString(value, "");
   }

@@ -52,8 +52,8 @@ final class Times {
     if (text.matches("(1 *)?(mo|months?)|monthly")) {
       return Grid.months(zone);
     }
-    Duration step = SettingReader.parseDuration(text.matches("[a-z]+") ? "1" + text : text, "1s",
-        "366d");
+    Duration step =
+        SettingReader.parseDuration(text.matches("[a-z]+") ? "1" + text : text, "1s", "366d");
     Duration unit = step != null && step.toDays() > 0 ? Duration.ofDays(1) : finest;
     return step != null && step.toMillis() % unit.toMillis() == 0 ? Grid.of(step, zone) : null;
   }

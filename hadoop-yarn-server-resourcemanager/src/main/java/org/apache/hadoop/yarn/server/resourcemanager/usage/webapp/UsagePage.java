@@ -42,9 +42,9 @@ public final class UsagePage extends RmView {
   public static final class Content extends HtmlBlock {
     @Override
     protected void render(Block html) {
-      html.div("#usage")
-          ._r("<style>" + resource("usage.css") + "</style>" + resource("usage.html") + "<script>"
-          + resource("chart.js") + resource("usage.js") + "</script>").__();
+      String style = "<style>" + resource("usage.css") + "</style>";
+      String script = "<script>" + resource("chart.js") + resource("usage.js") + "</script>";
+      html.div("#usage")._r(style + resource("usage.html") + script).__();
     }
 
     private static String resource(String name) {

@@ -99,8 +99,8 @@ public final class UsageWebServices {
     }
   }
 
-  private Response list(HttpServletRequest request, BiFunction<RMContext, Listing,
-      JsonNode> report) {
+  private Response list(HttpServletRequest request,
+      BiFunction<RMContext, Listing, JsonNode> report) {
     RMContext context = rm.getRMContext();
     return answer(() -> Json.response(Response.Status.OK, report.apply(context,
         new Listing(Refusal.requireState(context), new Parameters(request), viewer(request)))));
