@@ -27,13 +27,15 @@ import org.apache.hadoop.yarn.server.usage.HookGuard;
 
 /** Follows one attempt's queue and requests, by each route that a request can take. Thread-safe. */
 public final class AttemptHooks {
-  static final AttemptHooks OFF = new AttemptHooks(UsageHooks.OFF.guard());
+  static final AttemptHooks OFF = new AttemptHooks(UsageHooks.OFF);
 
+  private final UsageHooks hooks;
   private final HookGuard guard;
   private volatile AttemptEntry entry;
 
-  AttemptHooks(HookGuard guard) {
-    this.guard = guard;
+  AttemptHooks(UsageHooks hooks) {
+    this.hooks = hooks;
+    guard = hooks.guard();
   }
 
   void open(AttemptEntry opened) {
@@ -90,8 +92,10 @@ public final class AttemptHooks {
             : state.getOutstandingOpReqs().getOrDefault(key, Collections.emptyMap()).values()) {
           count += Math.max(0, held.getRequest().getNumContainers());
         }
-        entry.want(Values.ask(
-            Route.OPPORTUNISTIC, key, ask.getNodeLabelExpression(), ask.getCapability(), count), 0);
+        // Nobody has checked this label, and the ledger keeps each partition for ever.
+        String label = ask.getNodeLabelExpression();
+        String partition = hooks.hasPartition(label) ? label : null;
+        entry.want(Values.ask(Route.OPPORTUNISTIC, key, partition, ask.getCapability(), count), 0);
       }
     });
   }

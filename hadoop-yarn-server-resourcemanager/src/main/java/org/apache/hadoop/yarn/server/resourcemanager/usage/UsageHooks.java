@@ -94,7 +94,7 @@ public final class UsageHooks {
   }
 
   public AttemptHooks newAttempt(ApplicationAttemptId id, String user, Queue queue) {
-    AttemptHooks attempt = new AttemptHooks(guard);
+    AttemptHooks attempt = new AttemptHooks(this);
     guard.run(() -> {
       boolean countsUsers = queue.getMetrics().getUsage().queue().countsUsers();
       AttemptInfo info = new AttemptInfo(id, user,
@@ -167,6 +167,11 @@ public final class UsageHooks {
     SchedulerApplicationAttempt attempt =
         inScheduler(id.getApplicationAttemptId().getApplicationId());
     return attempt == null ? null : attempt.getRMContainer(id);
+  }
+
+  /** Takes the label manager's lock, so it is only for hooks that run under no scheduler's. */
+  boolean hasPartition(String label) {
+    return context.getNodeLabelManager().containsNodeLabel(label);
   }
 
   private SchedulerApplicationAttempt inScheduler(ApplicationId id) {

@@ -21,9 +21,12 @@ import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerUpdateType;
 import org.apache.hadoop.yarn.api.records.ExecutionType;
+import org.apache.hadoop.yarn.api.records.NodeLabel;
+import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.common.fica.FiCaSchedulerApp;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ledger;
 import org.apache.hadoop.yarn.server.scheduler.SchedulerRequestKey;
 import org.junit.Rule;
 import org.junit.Test;
@@ -138,6 +141,23 @@ public class CapacityPreemptionTest {
     Scenes.label(cluster, node, "ssd");
     cluster.preempt(container);
     Bean.partition("ssd", "root").assertHas(CONTAINERS, 1);
+  }
+
+  @Test
+  public void opportunisticAskCannotMakeUpAPartition() throws Exception {
+    Scenes.withOpportunistic(settings).withPartition("ssd");
+    cluster = rule.start(settings);
+    cluster.context().getNodeLabelManager()
+        .addToCluserNodeLabels(List.of(NodeLabel.newInstance("ssd")));
+    app = cluster.submit(ETL, USER);
+    Ledger ledger = UsageHooks.of(cluster.context()).state().ledger();
+    for (String label : List.of("ssd", "no-such-label")) {
+      ResourceRequest ask = Scenes.opportunistic(1, gb(1));
+      ask.setNodeLabelExpression(label);
+      app.ask(ask);
+      assertEquals(label.equals("ssd") ? label : "",
+          ledger.waiters().get(0).oldestAsks(1).get(0).partition());
+    }
   }
 
   @Test
