@@ -18,6 +18,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.Capacity
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FSLeafQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.BeanTree;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.QueuePaths;
 
 /**
@@ -53,9 +54,10 @@ public final class QueueDirectory {
         }
       }
     } else {
-      QueueMetrics only = scheduler.getRootQueueMetrics();
-      paths.add(only.getUsage().scope().queue());
-      leaves.add(new Leaf(paths.iterator().next(), only, Guarantees.ofAll(context)));
+      // Fifo has one queue. We cannot list another scheduler's, so none may be taken for deleted.
+      QueueMetrics root = scheduler.getRootQueueMetrics();
+      paths.addAll(BeanTree.of(root).paths());
+      leaves.add(new Leaf(root.getUsage().scope().queue(), root, Guarantees.ofAll(context)));
     }
     Set<String> leafPaths = leaves.stream().map(Leaf::path).collect(Collectors.toSet());
     for (Leaf old : listed) {

@@ -7,16 +7,22 @@ import static org.apache.hadoop.yarn.server.resourcemanager.usage.Bean.queue;
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.ETL;
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.USER;
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.gb;
+import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertNull;
 import static yarn.usage.sim.SimApp.request;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.Container;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fifo.FifoScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.export.PrometheusPage;
 import org.junit.Rule;
 import org.junit.Test;
@@ -78,6 +84,18 @@ public class ExpiryTest {
     queue("root.batch").assertHas(CONTAINERS, 2);
     queue("root.batch").assertHas("AggregateMemoryMBSecondsAllocated", 2048);
     assertNull(QueueMetrics.getQueueMetrics().get(path));
+  }
+
+  @Test
+  public void queuesOfASchedulerThatWeCannotListAreNotTakenForDeleted() throws Exception {
+    start(ClusterRule.settings(SchedulerKind.FIFO));
+    SimApp app = cluster.submit("default", USER);
+    Queue top = ((FifoScheduler) cluster.context().getScheduler()).getSchedulerApplications()
+        .get(app.app().getApplicationId()).getQueue();
+    QueueMetrics.forQueue("default.below", top, false, new Configuration(false));
+    QueueDirectory directory = new QueueDirectory();
+    assertEquals(Set.of("default", "default.below"), directory.refresh(cluster.context()));
+    assertEquals(List.of("default"), directory.leaves().stream().map(Leaf::path).toList());
   }
 
   @Test

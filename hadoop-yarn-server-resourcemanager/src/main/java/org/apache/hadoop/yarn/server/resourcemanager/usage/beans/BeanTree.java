@@ -14,6 +14,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.Time;
@@ -70,6 +71,13 @@ public final class BeanTree {
 
   public Ledger ledger() {
     return ledger;
+  }
+
+  /** Of all queues that have a bean. */
+  public List<String> paths() {
+    synchronized (ledger) {
+      return queues.stream().map(QueueBeans::path).collect(Collectors.toList());
+    }
   }
 
   public void countFaultsIn(HookGuard counter) {
