@@ -152,8 +152,9 @@ public class SecureIT {
   private Void runAndPreempt() throws Exception {
     real.runAsMaster("root.a", RealCluster.NODE_GB, real.gate("never"));
     Await.until("its report", () -> tellsOfTheJob(get(ADMIN, USAGE + "/applications")));
-    real.runAsMaster("root.a", RealCluster.NODE_GB, "true");
     real.runAsMaster("root.b", 1, real.gate("never"));
+    Await.until("the other", () -> get(ADMIN, USAGE + "/applications").body().contains("root.b"));
+    real.runAsMaster("root.a", RealCluster.NODE_GB, "true");
     return null;
   }
 

@@ -46,9 +46,11 @@ public final class UsageService extends AbstractService {
   private final HookGuard guard = new HookGuard();
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
       new ThreadFactoryBuilder().setDaemon(true).setNameFormat("Queue usage timer").build());
-  private final ExecutorService registrar = new ThreadPoolExecutor(0, 1, 1, TimeUnit.MINUTES,
+  private final ExecutorService registrar = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS,
       new LinkedBlockingQueue<>(),
-      new ThreadFactoryBuilder().setDaemon(true).setNameFormat("Queue bean registrar").build());
+      new ThreadFactoryBuilder().setDaemon(true).setNameFormat("Queue bean registrar").build(),
+      // A scheduler's call may race with the stop.
+      new ThreadPoolExecutor.DiscardPolicy());
   private BeanTree beans;
   private UsageState state;
   private HealthBean health;
@@ -109,6 +111,7 @@ public final class UsageService extends AbstractService {
       guard.run(health::unregister);
       guard.run(() -> lastingMetrics.save(context));
     }
+    registrar.shutdown();
     super.serviceStop();
   }
 

@@ -8,14 +8,14 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.thirdparty.com.google.common.base.Splitter;
 
 /** Stock's names of beans. A part that JMX would refuse, or read as more keys, is quoted. */
-public final class BeanNames {
+final class BeanNames {
   private static final Splitter LEVELS = Splitter.on('.').omitEmptyStrings().trimResults();
 
   private BeanNames() {
   }
 
   /** Such as ",q0=root,q1=a". */
-  public static StringBuilder queueKeys(String path) {
+  private static StringBuilder queueKeys(String path) {
     StringBuilder keys = new StringBuilder();
     int depth = 0;
     for (String level : LEVELS.split(path)) {
@@ -24,7 +24,7 @@ public final class BeanNames {
     return keys;
   }
 
-  public static String key(String name, String value) {
+  private static String key(String name, String value) {
     return "," + name + "="
         + (StringUtils.containsAny(value, ",=:\"*?\n") ? ObjectName.quote(value) : value);
   }

@@ -2,6 +2,7 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
+import java.awt.Cursor;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 import org.apache.commons.lang3.StringUtils;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.QueuePaths;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
 
 /** A question to history. Set it up, and then leave it alone. */
@@ -98,7 +99,7 @@ public final class Query {
   /** The key with only what the answer tells apart; null if the row is not wanted. */
   RowKey groupOf(RowKey key) {
     boolean ofQueue = key.kind().equals(RowKey.QUEUE);
-    if ((!subtree.isEmpty() && !(key.queue() + ".").startsWith(subtree + "."))
+    if (!QueuePaths.isWithin(key.queue(), subtree)
         || (ofQueue && groupBy.contains(Dimension.USER))
         || (isAboutLossAlone() && (ofQueue || key.kind().equals(RowKey.USAGE)))
         || !filter.test(key)) {

@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 
 import org.apache.hadoop.yarn.api.records.Container;
+import org.apache.hadoop.yarn.api.records.ExecutionType;
 
 /**
  * Predicts the figures of a cluster by the definitions alone, in the most naive way. It shares no
@@ -56,15 +57,17 @@ final class Model {
       queue = other;
     }
 
+    /** An opportunistic container is given at once. */
     Task get(Container container, boolean isLabelled) {
+      Task task = new Task(this, container);
       add("ContainerAllocationDelayNumOps", 1);
-      add("ContainerAllocationDelayTotalMs", now - askedAt.removeFirst());
+      add("ContainerAllocationDelayTotalMs", task.isOpportunistic ? 0
+          : now - askedAt.removeFirst());
       if (awaitsFirst) {
         awaitsFirst = false;
         add("AppAttemptFirstContainerAllocationDelayNumOps", 1);
         add("AppAttemptFirstContainerAllocationDelayTotalMs", waited);
       }
-      Task task = new Task(this, container);
       task.isLabelled = isLabelled;
       tasks.add(task);
       return task;
@@ -87,11 +90,13 @@ final class Model {
     private long mbMs;
     private boolean isLabelled;
     private boolean isWarned;
+    private boolean isOpportunistic;
 
     private Task(App app, Container container) {
       this.app = app;
       this.container = container;
       mb = container.getResource().getMemorySize();
+      isOpportunistic = container.getExecutionType() == ExecutionType.OPPORTUNISTIC;
     }
 
     App app() {
@@ -116,6 +121,14 @@ final class Model {
 
     void resize(long newMb) {
       mb = newMb;
+    }
+
+    boolean isOpportunistic() {
+      return isOpportunistic;
+    }
+
+    void promote() {
+      isOpportunistic = false;
     }
 
     void warn() {
@@ -202,8 +215,8 @@ final class Model {
       bean.put(counter, counter.contains("Seconds") ? Math.round(sum / 1000.0) : sum);
     }
     List<App> below = apps.stream().filter(app -> isBelow.test(app.queue)).toList();
-    List<Task> unlabelled =
-        below.stream().flatMap(app -> app.tasks.stream()).filter(task -> !task.isLabelled).toList();
+    List<Task> unlabelled = below.stream().flatMap(app -> app.tasks.stream())
+        .filter(task -> !task.isLabelled && !task.isOpportunistic).toList();
     bean.put("AllocatedContainers", (long) unlabelled.size());
     bean.put("AllocatedMB", unlabelled.stream().mapToLong(Task::mb).sum());
     bean.put("PendingContainers", below.stream().mapToLong(app -> app.askedAt.size()).sum());

@@ -15,10 +15,13 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import org.apache.hadoop.thirdparty.com.google.common.collect.Streams;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.Bean;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.Page;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageHooks;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.Web;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.History;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Query;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Figures;
@@ -60,8 +63,8 @@ public class ModelTest {
   private void assertBeans() {
     for (String queue : QUEUES) {
       Map<String, Long> expected = history.model().bean(queue);
-      assertEquals(queue + " after "
-          + history, expected, queue(queue).getOrZero(expected.keySet()));
+      assertEquals(queue + " after " + history, expected,
+          queue(queue).getOrZero(expected.keySet()));
     }
   }
 
@@ -71,6 +74,30 @@ public class ModelTest {
       SERIES.forEach((series, attribute) -> assertEquals(leaf + " " + series + " after " + history,
           history.model().bean(leaf).get(attribute), page.sum(series, "queue=" + leaf), 0));
     }
+  }
+
+  private void assertRest() throws Exception {
+    Web web = new Web(history.cluster());
+    awaitStore();
+    for (String queue : QUEUES) {
+      Map<String, Long> expected = history.model().bean(queue);
+      JsonNode waiting = web.json(Web.USAGE + "/waiting?queue=" + queue).get("applications");
+      assertEquals((long) expected.get("PendingContainers"),
+          Streams.stream(waiting).mapToLong(app -> app.get("containers").asLong()).sum());
+      assertEquals((long) expected.get("OldestPendingRequestAgeMs"),
+          waiting.at("/0/waitingMs").asLong());
+      assertEquals((long) expected.get("AggregateContainersPreempted"),
+          web.json(Web.USAGE + "/preemptions?queue=" + queue).get("preemptions").size());
+      long mbMs = history.model().history().entrySet().stream()
+          .filter(leaf -> leaf.getKey().startsWith(queue)).mapToLong(Map.Entry::getValue).sum();
+      assertEquals(mbMs / 1000.0, web.json(Web.USAGE + "?groupBy=none&queue=" + queue)
+          .at("/rows/0/memoryMBSecondsAllocated").asLong(), 0.5);
+    }
+  }
+
+  private void awaitStore() throws Exception {
+    Await.until("the store to open", () -> UsageHooks.of(history.cluster().context()).state()
+        .history().answer(new Query(0, 1, Set.of())).problems().isEmpty());
   }
 
   private Map<String, Long> storedAllocation() throws InterruptedException {
@@ -85,8 +112,10 @@ public class ModelTest {
 
   @Test
   public void everyFigureIsWhatTheModelSays() throws Exception {
+    // A web server takes seconds to start.
+    boolean web = seed % 10 < 2;
     history = new RandomHistory(
-        rule, seed % 2 == 0 ? SchedulerKind.CAPACITY : SchedulerKind.FAIR, seed);
+        rule, seed % 2 == 0 ? SchedulerKind.CAPACITY : SchedulerKind.FAIR, web, seed);
     for (int step = 1; step <= STEPS; step++) {
       history.step();
       if (step % 4 == 0) {
@@ -94,6 +123,9 @@ public class ModelTest {
       }
     }
     assertPage();
+    if (web) {
+      assertRest();
+    }
     history.endAll();
     assertBeans();
 
@@ -111,8 +143,7 @@ public class ModelTest {
 
     Map<String, Long> expected = new TreeMap<>(history.model().history());
     expected.values().removeIf(sum -> sum == 0);
-    Await.until("the store to open", () -> UsageHooks.of(history.cluster().context()).state()
-        .history().answer(new Query(0, 1, Set.of())).problems().isEmpty());
+    awaitStore();
     assertEquals("history after " + history, expected, storedAllocation());
   }
 }

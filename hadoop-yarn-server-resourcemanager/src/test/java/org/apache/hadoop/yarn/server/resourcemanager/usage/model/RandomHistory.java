@@ -2,6 +2,8 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.model;
 
+import static org.junit.Assert.assertEquals;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -9,13 +11,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
 
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerUpdateType;
+import org.apache.hadoop.yarn.api.records.ExecutionType;
+import org.apache.hadoop.yarn.api.records.NodeId;
+import org.apache.hadoop.yarn.api.records.Priority;
 import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.api.records.ResourceRequest;
+import org.apache.hadoop.yarn.server.api.protocolrecords.RemoteNode;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.Scenes;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageHooks;
+import yarn.usage.cluster.Await;
 import yarn.usage.cluster.ClusterSettings;
 import yarn.usage.cluster.SchedulerKind;
 import yarn.usage.sim.SimApp;
@@ -38,11 +48,13 @@ final class RandomHistory {
   private final Set<SimNode> labelled = new HashSet<>();
   private final List<String> log = new ArrayList<>();
 
-  RandomHistory(ClusterRule rule, SchedulerKind scheduler, int seed) throws Exception {
+  RandomHistory(ClusterRule rule, SchedulerKind scheduler, boolean web, int seed) throws Exception {
     this.rule = rule;
     isCapacity = scheduler == SchedulerKind.CAPACITY;
     random = new Random(seed);
-    ClusterSettings settings = ClusterRule.settings(scheduler).withRecovery();
+    ClusterSettings settings =
+        Scenes.withOpportunistic(ClusterRule.settings(scheduler))
+            .withRecovery().set(SimCluster.WEB, web);
     cluster = rule.start(isCapacity ? settings.withPartition("red") : settings);
     for (int i = 0; i < 3; i++) {
       nodes.add(cluster.addNode(ClusterRule.gb(NODE_GB)));
@@ -102,8 +114,10 @@ final class RandomHistory {
   }
 
   private void changeApplication(Model.App app) throws Exception {
-    int choice = random.nextInt(10);
-    if (choice < 7) {
+    int choice = random.nextInt(12) - 2;
+    if (choice < 0) {
+      runOpportunistic(app);
+    } else if (choice < 7) {
       int count = random.nextInt(6);
       log.add("ask for " + count);
       masters.get(app).ask(SimApp.request(count, ClusterRule.gb(1)));
@@ -118,6 +132,24 @@ final class RandomHistory {
       masters.get(app).kill();
       app.end();
     }
+  }
+
+  private void runOpportunistic(Model.App app) throws Exception {
+    log.add("opportunistic");
+    allocate();
+    ResourceRequest request = Scenes.opportunistic(1, ClusterRule.gb(1));
+    request.setPriority(Priority.newInstance(2));
+    request.setAllocationRequestId(log.size());
+    SimApp master = masters.get(app);
+    // The allocator lists the nodes on a timer of its own.
+    Set<NodeId> ids = nodes.stream().map(SimNode::id).collect(Collectors.toSet());
+    Await.until("the allocator's nodes", () -> ids.equals(((List<?>) MethodUtils.invokeMethod(
+        cluster.context().getApplicationMasterService(), true, "getLeastLoadedNodes")).stream()
+        .map(node -> ((RemoteNode) node).getNodeId()).collect(Collectors.toSet())));
+    List<Container> given = Scenes.poll(master, master.ask(request), 1);
+    master.launch(given);
+    app.get(given.get(0), labelled.contains(cluster.node(given.get(0).getNodeId())));
+    allocate();
   }
 
   private void changeContainer(Model.Task task) throws Exception {
@@ -151,20 +183,35 @@ final class RandomHistory {
   private void resize(Model.Task task, SimApp master) throws Exception {
     SimNode node = cluster.node(task.container().getNodeId());
     boolean grows = task.mb() == 1024;
-    long held =
-        model.tasks().stream().filter(other -> other.container().getNodeId().equals(node.id()))
-        .mapToLong(Model.Task::mb).sum();
+    long held = model.tasks().stream()
+        .filter(other -> other.container().getNodeId().equals(node.id())).mapToLong(Model.Task::mb)
+        .sum();
     if (!isCapacity || !labelled.isEmpty() || held >= (NODE_GB - 1) * 1024
         || model.bean("root").get("PendingContainers") > 0) {
       return;
     }
     allocate();
+    if (task.isOpportunistic()) {
+      promote(task, master, node);
+      return;
+    }
     Resource size = ClusterRule.gb(grows ? 2 : 1);
     Scenes.resize(cluster, master, task.container(),
         grows ? ContainerUpdateType.INCREASE_RESOURCE
         : ContainerUpdateType.DECREASE_RESOURCE, size);
     node.report(task.container()).setAllocatedResource(size);
     task.resize(size.getMemorySize());
+  }
+
+  private void promote(Model.Task task, SimApp master, SimNode node) throws Exception {
+    log.add("promote");
+    Scenes.update(cluster, master, task.container(), ContainerUpdateType.PROMOTE_EXECUTION_TYPE,
+        null, ExecutionType.GUARANTEED);
+    allocate();
+    assertEquals(ExecutionType.GUARANTEED,
+        cluster.container(task.container().getId()).getExecutionType());
+    node.report(task.container()).setExecutionType(ExecutionType.GUARANTEED);
+    task.promote();
   }
 
   private void changeCluster() throws Exception {
