@@ -2,6 +2,8 @@
 # Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0
 # Upstream's own tests, on the patched jar and on stock. Surefire's reports are the only state.
 
+OPENS=--add-opens=java.base/java.lang=ALL-UNNAMED
+
 # test_classes PATTERN...: prints the full names of those that match, less any abstract ones.
 test_classes() {
   local jar pattern
@@ -25,10 +27,12 @@ run_shard() {
   # The tests jar has the classes, but only the sources jar has all the settings.
   unpack "$TEST_SOURCES" "$MODULE/target/test-classes"
   unpack "$(upstream_file "$version" "$RM" jar tests)" "$MODULE/target/test-classes"
+  cp -R "$MODULE/target/test-classes" "$MODULE/src/test/resources"
   # The reports say what failed. Some tests race with their own threads, hence the rerun.
-  REAL_JAVA_HOME=${JAVA_HOME-} JAVA_TOOL_OPTIONS="-XX:+UseSerialGC -XX:TieredStopAtLevel=1 \
-    --add-opens=java.base/java.lang=ALL-UNNAMED" \
+  REAL_JAVA_HOME=${JAVA_HOME-} JAVA_LAUNCHER=$ROOT/dev-support/libexec/as-nobody \
+    JAVA_TOOL_OPTIONS="-XX:+UseSerialGC -XX:TieredStopAtLevel=1 $OPENS" \
     mvn -B -f "$MODULE/pom.xml" surefire:test "-Dtest=${*:4}" -Dsurefire.rerunFailingTestsCount=1 \
+    -Dsurefire.fork.timeout=1800 -Pquiet-surefire \
     "-Djvm=$ROOT/dev-support/libexec/loopback-only/bin/java" 2>&1 |
     tee "$tree/maven.log" | grep --line-buffered 'Tests run:.* in ' || true
 }
