@@ -66,10 +66,6 @@ public final class ClusterSettings {
     return this;
   }
 
-  public void unset(String key) {
-    overrides.remove(key);
-  }
-
   /** Adds XML to a queue's element in the Fair Scheduler's allocation file. */
   public ClusterSettings setFair(String queue, String xml) {
     fairElements.put(queue, xml);

@@ -176,7 +176,8 @@ public class SoakTest {
 
   private void runSpell() throws Exception {
     for (int i = 0; i < APPS_PER_SPELL; i++) {
-      String brief = "root.batch.brief" + submitted;
+      // Stock's authorizer keeps the ACLs of every name that it has seen.
+      String brief = "root.batch.brief" + submitted % 200;
       setBriefQueue(brief, "RUNNING");
       SimApp visitor = cluster.submit(brief, "visitor" + submitted);
       apps.add(cluster.submit(List.of(ETL, ADHOC, PROD).get(submitted % 3), "user" + submitted));
@@ -191,7 +192,6 @@ public class SoakTest {
       }
       setBriefQueue(brief, "STOPPED");
       cluster.refreshQueues(List.of(ETL, ADHOC, PROD));
-      settings.unset(stateOf(brief));
       cluster.removeEmptyDynamicQueues();
     }
     Bean.health().assertHas("HookErrors", 0);
@@ -199,12 +199,8 @@ public class SoakTest {
     preempted += Bean.queue("root").get(Bean.CONTAINERS);
   }
 
-  private static String stateOf(String queue) {
-    return "yarn.scheduler.capacity." + queue + ".state";
-  }
-
   private void setBriefQueue(String queue, String state) throws Exception {
-    settings.set(stateOf(queue), state);
+    settings.set("yarn.scheduler.capacity." + queue + ".state", state);
     cluster.refreshQueues(List.of(ETL, ADHOC, PROD, queue));
   }
 
