@@ -36,12 +36,11 @@ import yarn.usage.sim.SimNode;
 final class RandomHistory {
   static final List<String> LEAVES = List.of(ClusterRule.ETL, ClusterRule.ADHOC, ClusterRule.PROD);
 
-  private static final int NODE_GB = 8;
-
   private final ClusterRule rule;
   private final SimCluster cluster;
   private final boolean isCapacity;
   private final Random random;
+  private final int nodeGb;
   private final Model model = new Model();
   private final Map<Model.App, SimApp> masters = new HashMap<>();
   private final List<SimNode> nodes = new ArrayList<>();
@@ -52,12 +51,14 @@ final class RandomHistory {
     this.rule = rule;
     isCapacity = scheduler == SchedulerKind.CAPACITY;
     random = new Random(seed);
+    // Only on a full cluster does it show which request an allocation serves.
+    nodeGb = seed % 4 < 2 ? 8 : 2;
     ClusterSettings settings =
         Scenes.withOpportunistic(ClusterRule.settings(scheduler))
             .withRecovery().set(SimCluster.WEB, web);
     cluster = rule.start(isCapacity ? settings.withPartition("red") : settings);
     for (int i = 0; i < 3; i++) {
-      nodes.add(cluster.addNode(ClusterRule.gb(NODE_GB)));
+      nodes.add(cluster.addNode(ClusterRule.gb(nodeGb)));
     }
   }
 
@@ -186,7 +187,7 @@ final class RandomHistory {
     long held = model.tasks().stream()
         .filter(other -> other.container().getNodeId().equals(node.id())).mapToLong(Model.Task::mb)
         .sum();
-    if (!isCapacity || !labelled.isEmpty() || held >= (NODE_GB - 1) * 1024
+    if (!isCapacity || !labelled.isEmpty() || held >= (nodeGb - 1) * 1024
         || model.bean("root").get("PendingContainers") > 0) {
       return;
     }
@@ -224,7 +225,7 @@ final class RandomHistory {
       cluster.lose(node);
       onNode.forEach(Model.Task::finish);
       labelled.remove(node);
-      nodes.set(nodes.indexOf(node), cluster.addNode(ClusterRule.gb(NODE_GB)));
+      nodes.set(nodes.indexOf(node), cluster.addNode(ClusterRule.gb(nodeGb)));
     } else if (change.equals("relabel") && isCapacity) {
       boolean labels = labelled.add(node) || !labelled.remove(node);
       Scenes.label(cluster, node, labels ? "red" : "");
