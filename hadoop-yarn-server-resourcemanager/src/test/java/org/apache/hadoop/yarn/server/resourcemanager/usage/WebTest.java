@@ -25,7 +25,6 @@ import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
-import org.apache.hadoop.thirdparty.com.google.common.collect.Sets;
 import org.apache.hadoop.yarn.api.records.ApplicationAccessType;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.Resource;
@@ -212,7 +211,7 @@ public class WebTest {
     assertFalse(standby.text().contains("yarn_queue"));
 
     cluster.becomeActive();
-    assertEquals(Set.of(), Sets.difference(before, Scenes.beanNames()));
+    Await.until("all of " + before, () -> Scenes.beanNames().containsAll(before));
     cluster.submit(ETL, USER);
     new Page(web.get(USAGE + "metrics").body()).assertSum(1, "yarn_resourcemanager_active");
     Await.until("a fresh /prom", () -> new Page(web.get("/prom").body())
