@@ -122,6 +122,12 @@
           <artifactId>hadoop-mapreduce-client-app</artifactId>
           <scope>test</scope>
         </dependency>
+        <!-- MapReduce brings it without the libraries that the ResourceManager needs. -->
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-yarn-server-web-proxy</artifactId>
+          <scope>test</scope>
+        </dependency>
         <!-- MiniDFSCluster refers to these. -->
         <dependency>
           <groupId>org.junit.jupiter</groupId>

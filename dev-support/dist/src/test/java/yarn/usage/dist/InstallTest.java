@@ -103,7 +103,9 @@ public class InstallTest {
     RealCluster cluster = real.create(RealClusterRule.recovering(), classPath);
     cluster.start(RealClusterRule.STOCK);
     Master master = real.submit("root.a");
-    ContainerId lasting = master.run(real.gate("end"));
+    ContainerId lasting = master.run(real.noteCpu("begun") + "; " + real.gate("end"));
+    // Stock cannot recover a container that it had not yet launched.
+    real.notedCpuMs("begun");
     assertTrue(real.bean("QueueUsage").isMissingNode());
 
     restartAfter(cluster, install, home);

@@ -3,23 +3,28 @@
 package yarn.usage.bench;
 
 import java.io.IOException;
+import java.lang.invoke.MethodHandles;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+import org.apache.hadoop.yarn.sls.AMDefinitionFactory;
+import org.apache.hadoop.yarn.sls.AMRunner;
 import org.apache.hadoop.yarn.sls.SLSRunner;
 import org.apache.hadoop.yarn.sls.appmaster.MRAMSimulator;
 import org.apache.hadoop.yarn.sls.conf.SLSConfiguration;
@@ -40,12 +45,12 @@ final class LoadSimulation implements Workload {
   private static final int TASKS = 200;
 
   private final ObjectMapper json = new ObjectMapper();
-  private final Configuration conf;
+  private final Configuration conf = new YarnConfiguration();
   private final Path directory;
 
   LoadSimulation(SchedulerKind scheduler, Path directory) throws IOException {
     this.directory = directory;
-    conf = new ClusterSettings(scheduler, ManyQueues.paths(QUEUES))
+    conf.addResource(new ClusterSettings(scheduler, ManyQueues.paths(QUEUES))
         .withPreemption(Duration.ofSeconds(1))
         .set("yarn.resourcemanager.monitor.capacity.preemption.monitoring_interval", 3000)
         .set("yarn.scheduler.fair.update-interval-ms", 500)
@@ -55,23 +60,33 @@ final class LoadSimulation implements Workload {
         .set(SLSConfiguration.METRICS_SWITCH, false)
         .set(SLSConfiguration.NM_MEMORY_MB, 4096).set(SLSConfiguration.NM_VCORES, 4)
         .set(SLSConfiguration.AM_TYPE_PREFIX + "mapreduce", MRAMSimulator.class.getName())
-        .build(directory);
+        .build(directory));
   }
 
   @Override
   public double[] round() throws Exception {
     SLSRunner runner = new SLSRunner(conf);
-    runner.setSimulationParams(SLSRunner.TraceType.SLS,
-        new String[] {write("jobs.json", IntStream.range(0, JOBS).mapToObj(this::job))},
-        write("nodes.json", IntStream.range(0, NODES / NODES_PER_RACK).mapToObj(this::rack)),
+    Path nodes = Files.write(directory.resolve("nodes.json"),
+        IntStream.range(0, NODES / NODES_PER_RACK).mapToObj(this::rack).toList());
+    runner.setSimulationParams(SLSRunner.TraceType.SLS, new String[0], nodes.toString(),
         directory.toString(), Set.of(), false);
     runner.start();
     QueueMetrics root =
         (QueueMetrics) DefaultMetricsSystem.instance().getSource("QueueMetrics,q0=root");
     double cpuBefore = CpuClock.micros();
     long start = Time.monotonicNow();
-    Await.until("all jobs to end", Duration.ofMinutes(10),
-        () -> root.getAppsCompleted() == JOBS && root.getAllocatedContainers() == 0);
+    // The simulator of 3.4.3 cannot read any trace of its own format, so it is handed the jobs.
+    // Reflection would load the types of all its fields, and some are not in its jar.
+    Object masters = MethodHandles.privateLookupIn(SLSRunner.class, MethodHandles.lookup())
+        .findVarHandle(SLSRunner.class, "amRunner", AMRunner.class).get(runner);
+    for (int number = 0; number < JOBS; number++) {
+      MethodUtils.invokeMethod(masters, true, "startAMs",
+          AMDefinitionFactory.createFromSlsTrace(job(number), runner));
+    }
+    // Now and then a simulated master ends its container before it has unregistered, and fails.
+    Await.until("all jobs to end", Duration.ofMinutes(5), () ->
+        root.getAppsCompleted() + root.getAppsFailed() == JOBS
+        && root.getAllocatedContainers() == 0);
     double[] costs = {(CpuClock.micros() - cpuBefore) / root.getAggregateAllocatedContainers(),
         (Time.monotonicNow() - start) / 1000.0};
     if (Worker.isPatched()) {
@@ -109,29 +124,25 @@ final class LoadSimulation implements Workload {
   }
 
   /** Queues begin one after another, so the early ones have to give back. */
-  private JsonNode job(int number) {
-    ObjectNode job = json.createObjectNode().put(SLSConfiguration.AM_TYPE, "mapreduce")
-        .put(SLSConfiguration.JOB_ID, "job_" + number)
-        .put(SLSConfiguration.JOB_START_MS, number * 100)
-        .put(SLSConfiguration.JOB_QUEUE_NAME, ManyQueues.paths(QUEUES).get(number * QUEUES / JOBS))
-        .put(SLSConfiguration.JOB_USER, "user" + number % 16);
-    job.putArray(SLSConfiguration.JOB_TASKS).addObject().put(SLSConfiguration.COUNT, TASKS)
-        .put(SLSConfiguration.TASK_DURATION_MS, 5000 + number % 7 * 1500)
-        .put(SLSConfiguration.TASK_PRIORITY, 20).put(SLSConfiguration.TASK_TYPE, "map");
-    return job;
+  @SuppressWarnings("unchecked") // the simulator casts its list of tasks out of a map of strings
+  private static Map<String, String> job(int number) {
+    Map<String, ?> job = Map.of(SLSConfiguration.AM_TYPE, "mapreduce",
+        SLSConfiguration.JOB_ID, "job_" + number,
+        SLSConfiguration.JOB_START_MS, String.valueOf(number * 100),
+        SLSConfiguration.JOB_QUEUE_NAME, ManyQueues.paths(QUEUES).get(number * QUEUES / JOBS),
+        SLSConfiguration.JOB_USER, "user" + number % 16,
+        SLSConfiguration.JOB_TASKS, List.of(Map.of(SLSConfiguration.COUNT, String.valueOf(TASKS),
+            SLSConfiguration.TASK_DURATION_MS, String.valueOf(5000 + number % 7 * 1500),
+            SLSConfiguration.TASK_PRIORITY, "20", SLSConfiguration.TASK_TYPE, "map")));
+    return (Map<String, String>) job;
   }
 
   /** Nodes have loopback addresses for names, so that nobody asks a name server. */
-  private JsonNode rack(int number) {
+  private String rack(int number) {
     ObjectNode rack = json.createObjectNode().put("rack", "rack" + number);
     ArrayNode nodes = rack.putArray("nodes");
     IntStream.rangeClosed(1, NODES_PER_RACK)
         .forEach(node -> nodes.addObject().put("node", "127.1." + number + "." + node));
-    return rack;
-  }
-
-  private String write(String name, Stream<JsonNode> objects) throws IOException {
-    return Files.write(directory.resolve(name), objects.map(JsonNode::toString).toList())
-        .toString();
+    return rack.toString();
   }
 }

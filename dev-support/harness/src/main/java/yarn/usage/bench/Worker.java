@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 import org.apache.commons.lang3.StringUtils;
-import org.slf4j.LoggerFactory;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import yarn.usage.cluster.Jvm;
 
 /** One side of a comparison, in a JVM of its own: does a round for each line that it reads. */
@@ -40,8 +40,9 @@ public final class Worker implements Closeable {
       while (System.in.read() >= 0) {
         System.out.println(StringUtils.join(workload.round(), ' '));
       }
-    } catch (Exception e) {
-      LoggerFactory.getLogger(Worker.class).error("{} failed", args[0], e);
+    } catch (Exception | LinkageError e) {
+      // The log may be a file that nobody reads.
+      System.err.print(args[0] + " failed: " + ExceptionUtils.getStackTrace(e));
     } finally {
       Runtime.getRuntime().halt(0);
     }
