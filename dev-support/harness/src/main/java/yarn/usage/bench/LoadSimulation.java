@@ -21,11 +21,14 @@ import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.util.Time;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.sls.AMDefinitionFactory;
 import org.apache.hadoop.yarn.sls.AMRunner;
 import org.apache.hadoop.yarn.sls.SLSRunner;
+import org.apache.hadoop.yarn.sls.appmaster.AMSimulator;
 import org.apache.hadoop.yarn.sls.appmaster.MRAMSimulator;
 import org.apache.hadoop.yarn.sls.conf.SLSConfiguration;
 import yarn.usage.cluster.Await;
@@ -65,7 +68,7 @@ final class LoadSimulation implements Workload {
 
   @Override
   public double[] round() throws Exception {
-    SLSRunner runner = new SLSRunner(conf);
+    SLSRunner runner = new PatientRunner(conf);
     Path nodes = Files.write(directory.resolve("nodes.json"),
         IntStream.range(0, NODES / NODES_PER_RACK).mapToObj(this::rack).toList());
     runner.setSimulationParams(SLSRunner.TraceType.SLS, new String[0], nodes.toString(),
@@ -144,5 +147,22 @@ final class LoadSimulation implements Workload {
     IntStream.rangeClosed(1, NODES_PER_RACK)
         .forEach(node -> nodes.addObject().put("node", "127.1." + number + "." + node));
     return rack.toString();
+  }
+
+  /** The simulator lists a master only after submitting it, and exits if it is launched sooner. */
+  private static final class PatientRunner extends SLSRunner {
+    PatientRunner(Configuration conf) throws ClassNotFoundException, YarnException {
+      super(conf);
+    }
+
+    @Override
+    public AMSimulator getAMSimulatorByAppId(ApplicationId id) {
+      try {
+        Await.until("the master of " + id, () -> super.getAMSimulatorByAppId(id) != null);
+      } catch (Exception e) {
+        throw new IllegalStateException(e);
+      }
+      return super.getAMSimulatorByAppId(id);
+    }
   }
 }
