@@ -54,10 +54,11 @@ public final class Bench {
     }
   }
 
-  /** The small heap shows that a query holds little. */
+  /** A small heap shows that a query of history holds little. Thousands of queues need more. */
   private void timeAlone(String name) throws IOException, InterruptedException {
     Path home = Files.createTempDirectory(directory, "alone");
-    if (Jvm.command(patchedJars, List.of("-Xmx512m", "-Dlog.level=ERROR",
+    String heap = RestCalls.QUEUES.containsKey(name) ? "-Xmx2g" : "-Xmx512m";
+    if (Jvm.command(patchedJars, List.of(heap, "-Dlog.level=ERROR",
         Alone.class.getName(), name, home.toString())).inheritIO().start()
             .waitFor() != 0) {
       throw new IOException(name + " failed");
