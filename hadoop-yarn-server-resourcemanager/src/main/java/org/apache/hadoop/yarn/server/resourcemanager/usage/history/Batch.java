@@ -2,7 +2,6 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
-import java.awt.Cursor;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Map;

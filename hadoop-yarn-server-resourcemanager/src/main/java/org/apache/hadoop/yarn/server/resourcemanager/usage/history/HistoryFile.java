@@ -2,7 +2,6 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
-import java.awt.Cursor;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
