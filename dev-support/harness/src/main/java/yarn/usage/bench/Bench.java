@@ -98,6 +98,10 @@ public final class Bench {
         sides.get(side).startRound();
         double[] costs = sides.get(side).finishRound();
         Arrays.setAll(means[side], i -> means[side][i] + costs[i] / scenario.rounds());
+        if (turn == 2 * scenario.rounds() - 2) {
+          // It is done. A load simulator's nodes would go on, and slow the other side down.
+          sides.get(side).close();
+        }
       }
       return IntStream.range(0, scenario.costs().size())
           .mapToObj(i -> new Costs(means[0][i], means[1][i])).toList();
