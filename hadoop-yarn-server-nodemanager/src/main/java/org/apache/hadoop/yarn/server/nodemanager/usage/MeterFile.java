@@ -61,16 +61,23 @@ final class MeterFile {
   }
 
   void saveSoon() {
-    writer.execute(() -> guard.run(this::save));
+    writer.execute(() -> guard.run(this::saveUnlessClosed));
   }
 
-  void close() {
+  /** Saves for the last time: the file may be the next NodeManager's as soon as this returns. */
+  synchronized void close() {
     writer.shutdown();
     save();
   }
 
+  private synchronized void saveUnlessClosed() {
+    if (!writer.isShutdown()) {
+      save();
+    }
+  }
+
   /** Not synced: containers do not outlive their machine. */
-  private synchronized void save() {
+  private void save() {
     Path staged = file.resolveSibling(file.getFileName() + ".new");
     try {
       Files.write(staged, meters.stream().map(meter -> meter.id() + " " + meter.save())
