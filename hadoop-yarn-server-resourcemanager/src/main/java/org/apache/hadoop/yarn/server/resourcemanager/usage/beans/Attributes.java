@@ -2,14 +2,10 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.beans;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.IntToLongFunction;
 
 import org.apache.hadoop.conf.Configuration;
@@ -17,10 +13,7 @@ import org.apache.hadoop.metrics2.MetricsInfo;
 import org.apache.hadoop.metrics2.MetricsRecordBuilder;
 import org.apache.hadoop.metrics2.lib.Interns;
 import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableList;
-import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ResourceInformation;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Account;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Outcome;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Scope;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Totals;
@@ -35,19 +28,12 @@ final class Attributes {
       Interns.info("AvailableVCores", "Vcores that are left of its share");
   private static final ImmutableList<Holding> HOLDINGS = ImmutableList.copyOf(Holding.values());
 
-  /** Each bucket of running applications begins at so many minutes. */
-  private final List<Integer> bucketMinutes = new ArrayList<>(Collections.singleton(0));
-  private final List<MetricsInfo> buckets = new ArrayList<>();
+  private final RuntimeBuckets buckets;
   /** By prefix and then resource, so that no name is built twice. */
   private final Map<String, Map<String, MetricsInfo>> custom = new ConcurrentHashMap<>();
 
   Attributes(Configuration conf) {
-    for (String minutes : conf.get(YarnConfiguration.RM_METRICS_RUNTIME_BUCKETS,
-        YarnConfiguration.DEFAULT_RM_METRICS_RUNTIME_BUCKETS).split(",", 0)) {
-      bucketMinutes.add(Integer.valueOf(minutes.trim()));
-    }
-    bucketMinutes.forEach(minutes -> buckets.add(Interns.info("running_" + minutes,
-        "Applications that have run for " + minutes + " minutes, but not for the next bucket's")));
+    buckets = new RuntimeBuckets(conf);
   }
 
   /** Unless all are wanted, stock's are left out while none has changed. */
@@ -59,7 +45,7 @@ final class Attributes {
     tree.ledger().settle();
     synchronized (tree.ledger()) {
       counts = usage.account().counts();
-      running = countRunning(usage.account(), tree.runningSince());
+      running = buckets.count(usage.account(), System.currentTimeMillis());
     }
     Totals totals = totalsOf(usage);
     int fingerprint = Objects.hash(Arrays.hashCode(counts), Arrays.hashCode(running),
@@ -67,18 +53,17 @@ final class Attributes {
         totals.lost(Outcome.PREEMPTED).containers());
     if (bean.noteFingerprint(fingerprint) || all) {
       addStock(record, bean, counts, totals);
-      for (int i = 0; i < running.length; i++) {
-        record.addGauge(buckets.get(i), running[i]);
-      }
+      buckets.addTo(record, running);
     }
     addOurs(record, usage.scope(), totals);
   }
 
   /** A fault here must not cost the bean its counts. */
   private static Totals totalsOf(BeanUsage usage) {
-    Totals[] totals = {null};
-    usage.tree().guard().run(() -> totals[0] = usage.tree().ledger().read(usage.scope()));
-    return totals[0] == null ? Totals.EMPTY : totals[0];
+    Totals[] totals = {Totals.EMPTY};
+    usage.tree().guard().run(() ->
+        totals[0] = usage.tree().ledger().read(usage.queue().node(), usage.account()));
+    return totals[0];
   }
 
   private void addStock(MetricsRecordBuilder record, QueueGetters bean, long[] counts,
@@ -102,21 +87,6 @@ final class Attributes {
           count.applyAsLong(Holding.preemptedSecondsSlot(i))
               + totals.lost(Outcome.PREEMPTED).seconds(i).longValue());
     }
-  }
-
-  /** Needs the ledger's lock. */
-  private int[] countRunning(Account account, Map<ApplicationId, Long> since) {
-    int[] counts = new int[buckets.size()];
-    long now = account.running().isEmpty() ? 0 : System.currentTimeMillis();
-    for (ApplicationId application : account.running()) {
-      long minutes = TimeUnit.MILLISECONDS.toMinutes(now - since.getOrDefault(application, now));
-      int bucket = 0;
-      while (bucket + 1 < counts.length && minutes >= bucketMinutes.get(bucket + 1)) {
-        bucket++;
-      }
-      counts[bucket]++;
-    }
-    return counts;
   }
 
   private void addOurs(MetricsRecordBuilder record, Scope scope, Totals totals) {

@@ -5,10 +5,8 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.beans;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -18,7 +16,6 @@ import java.util.stream.Collectors;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.Time;
-import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ledger;
 import org.apache.hadoop.yarn.server.usage.HookGuard;
@@ -38,7 +35,7 @@ public final class BeanTree {
   private final boolean isRehearsal;
   // The ledger's lock guards these.
   private final Set<QueueBeans> queues = new LinkedHashSet<>();
-  private final Map<ApplicationId, Long> runningSince = new HashMap<>();
+  private final RunningApplications running = new RunningApplications();
   /** Rises when accounts go, so that no tally from before is used again. */
   private int generation;
   private volatile HookGuard guard = new HookGuard();
@@ -142,9 +139,8 @@ public final class BeanTree {
     return generation;
   }
 
-  /** By the wall clock, as in stock. */
-  Map<ApplicationId, Long> runningSince() {
-    return runningSince;
+  RunningApplications running() {
+    return running;
   }
 
   void add(QueueBeans queue) {

@@ -10,6 +10,7 @@ import org.apache.hadoop.metrics2.lib.Interns;
 import org.apache.hadoop.metrics2.lib.MetricsAnnotations;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Account;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Breakdown;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Scope;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Tally;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Totals;
@@ -75,8 +76,12 @@ public final class BeanUsage {
 
   /** What the ledger has for it, without the window. */
   public Totals totals() {
-    Totals totals = tree.ledger().readCumulative(scope);
-    return totals == null ? Totals.EMPTY : totals;
+    return tree.ledger().readCumulative(queue.node(), account);
+  }
+
+  /** What the ledger has for its queue alone. */
+  public Breakdown breakdown() {
+    return tree.ledger().readBreakdown(queue.node());
   }
 
   /** How much it has of the resource with that number. */

@@ -45,7 +45,7 @@ public final class QueueBeans {
   private final Map<String, Tallies> tallies = new HashMap<>(2);
   /** Weak, since a refresh parses a whole new tree of queues and keeps only a part. */
   private volatile WeakReference<Queue> parentQueue;
-  private volatile Work lostByFormerOverflow = new Work();
+  private volatile Work lostByFormerOverflow = Work.NONE;
   private volatile BeanUsage defaultPartition;
   private volatile List<BeanUsage> labelled = Collections.emptyList();
   private volatile boolean hasChildren;

@@ -32,8 +32,7 @@ public abstract class QueueEvents extends QueueGetters {
     book(user, tally -> {
       addApp(tally, Count.PENDING, -1, unmanagedAM);
       addApp(tally, Count.RUNNING, 1, unmanagedAM);
-      getUsage().tree().runningSince().put(appId, System.currentTimeMillis());
-      tally.forEachAccount(account -> account.addRunning(appId));
+      getUsage().tree().running().start(appId, tally);
     });
   }
 
@@ -41,8 +40,7 @@ public abstract class QueueEvents extends QueueGetters {
       boolean unmanagedAM) {
     book(user, tally -> {
       addApp(tally, isPending ? Count.PENDING : Count.RUNNING, -1, unmanagedAM);
-      getUsage().tree().runningSince().remove(appId);
-      tally.forEachAccount(account -> account.removeRunning(appId));
+      getUsage().tree().running().finish(appId);
     });
   }
 
@@ -57,7 +55,7 @@ public abstract class QueueEvents extends QueueGetters {
     Count state = app.isPending() ? Count.PENDING : Count.RUNNING;
     book(app.getUser(), tally -> {
       addApp(tally, state, -1, unmanagedAM);
-      tally.forEachAccount(account -> account.removeRunning(id));
+      getUsage().tree().running().move(id, null);
     });
   }
 
@@ -66,9 +64,7 @@ public abstract class QueueEvents extends QueueGetters {
     Count state = app.isPending() ? Count.PENDING : Count.RUNNING;
     book(app.getUser(), tally -> {
       addApp(tally, state, 1, unmanagedAM);
-      if (state == Count.RUNNING) {
-        tally.forEachAccount(account -> account.addRunning(id));
-      }
+      getUsage().tree().running().move(id, tally);
     });
   }
 

@@ -123,15 +123,16 @@ final class Scrape {
 
   private void add(Leaf leaf) {
     byte[] labels = TextFormat.labels("queue", leaf.path());
-    Totals totals = state.ledger().readCumulative(new Scope(leaf.path(), null, null));
-    if (totals != null) {
-      queues.add(new QueueRow(labels, leaf, totals, state.ledger().readBreakdown(leaf.path())));
+    BeanUsage own = leaf.metrics().getUsage();
+    Totals totals = own.totals();
+    if (totals != Totals.EMPTY) {
+      queues.add(new QueueRow(labels, leaf, totals, own.breakdown()));
     }
     if (leaf.isDeleted()) {
       return;
     }
     partitions.add(new PartitionRow(labels, leaf.metrics(), leaf.guarantees().get(""), totals));
-    for (BeanUsage bean : leaf.metrics().getUsage().queue().labelledPartitions()) {
+    for (BeanUsage bean : own.queue().labelledPartitions()) {
       String partition = bean.scope().partition();
       Guarantee guarantee = leaf.guarantees().get(partition);
       if (guarantee != null || bean.metrics().getAggregateAllocatedContainers() > 0
@@ -182,7 +183,7 @@ final class Scrape {
       super(labels);
       this.metrics = metrics;
       this.guarantee = guarantee;
-      idle = totals == null;
+      idle = totals == Totals.EMPTY;
     }
 
     QueueMetrics metrics() {
@@ -202,7 +203,7 @@ final class Scrape {
   /** One user of a queue, or all of its users past the cap. */
   static final class UserRow extends TextFormat.Row {
     private final List<QueueMetrics> beans = new ArrayList<>(1);
-    private Work lost = new Work();
+    private Work lost = Work.NONE;
 
     UserRow(byte[] labels) {
       super(labels);

@@ -3,14 +3,7 @@
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.EnumMap;
-import java.util.HashSet;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLongArray;
-
-import org.apache.hadoop.yarn.api.records.ApplicationId;
 
 /**
  * The running totals of one {@link Scope}. The ledger's lock guards all but the reading of counts.
@@ -20,11 +13,11 @@ public final class Account {
 
   /** What {@code QueueMetrics} counts, by slots that its bean defines. */
   private volatile AtomicLongArray counts = NO_COUNTS;
+  private Losses lost = Losses.NONE;
   // Most accounts never need these.
-  private Map<Outcome, Work> lost;
   private Delays firstContainerDelay;
   private Delays containerDelay;
-  private Set<ApplicationId> running;
+  private StartTimes running;
   private long mastersPreempted;
 
   /** It lacks what tallies have not {@linkplain Ledger#settle settled}. Takes no lock. */
@@ -33,20 +26,22 @@ public final class Account {
     return slot < now.length() ? now.get(slot) : 0;
   }
 
-  /** The applications that run here or below. */
-  public Set<ApplicationId> running() {
-    return running == null ? Collections.emptySet() : running;
+  /** How many of the applications that run here or below began then or before. */
+  public int runningSince(long time) {
+    return running == null ? 0 : running.countUpTo(time);
   }
 
-  public void addRunning(ApplicationId application) {
+  public void addRunning(long since) {
     if (running == null) {
-      running = new HashSet<>(2);
+      running = new StartTimes();
     }
-    running.add(application);
+    running.add(since);
   }
 
-  public void removeRunning(ApplicationId application) {
-    if (running != null && running.remove(application) && running.isEmpty()) {
+  /** It must have been added. */
+  public void removeRunning(long since) {
+    running.remove(since);
+    if (running.size() == 0) {
       running = null;
     }
   }
@@ -54,7 +49,9 @@ public final class Account {
   public long[] counts() {
     AtomicLongArray now = counts;
     long[] copy = new long[now.length()];
-    Arrays.setAll(copy, now::get);
+    for (int slot = 0; slot < copy.length; slot++) {
+      copy[slot] = now.get(slot);
+    }
     return copy;
   }
 
@@ -69,19 +66,15 @@ public final class Account {
   }
 
   boolean hasEvents() {
-    return lost != null || firstContainerDelay != null || containerDelay != null;
+    return lost != Losses.NONE || firstContainerDelay != null || containerDelay != null;
   }
 
-  /** Has only the outcomes that have happened. */
-  Map<Outcome, Work> lost() {
-    return lost == null ? Collections.emptyMap() : lost;
+  Losses lost() {
+    return lost;
   }
 
-  Work lost(Outcome outcome) {
-    if (lost == null) {
-      lost = new EnumMap<>(Outcome.class);
-    }
-    return lost.computeIfAbsent(outcome, unused -> new Work());
+  void addLost(Outcome outcome, Work work) {
+    lost = lost.plus(outcome, work);
   }
 
   Delays firstContainerDelay() {

@@ -43,16 +43,15 @@ public final class AttemptEntry {
 
   public void moveTo(String queuePath) {
     synchronized (ledger) {
-      queue.waiting().remove(this);
+      QueueNode left = queue;
       long now = ledger.now();
-      requests.bookAll(queue, -1, now);
+      requests.bookAll(left, -1, now);
       queue = ledger.queue(queuePath);
       queue.markUsed();
       requests.bookAll(queue, 1, now);
       lastCell = null;
-      if (!requests.isEmpty()) {
-        queue.waiting().add(this);
-      }
+      left.review(this);
+      queue.review(this);
     }
   }
 
@@ -76,11 +75,7 @@ public final class AttemptEntry {
       }
       requests.set(ask, now, !repeatsOldRequests);
       requests.book(ask.key(), queue, 1, now);
-      if (requests.isEmpty()) {
-        queue.waiting().remove(this);
-      } else {
-        queue.waiting().add(this);
-      }
+      queue.review(this);
     }
   }
 
@@ -131,7 +126,7 @@ public final class AttemptEntry {
       stopped = true;
       requests.bookAll(queue, -1, ledger.now());
       requests.clear();
-      queue.waiting().remove(this);
+      queue.review(this);
     }
   }
 
@@ -181,8 +176,8 @@ public final class AttemptEntry {
       queue.addContainerDelay(now, now - served.since());
       cell.containerWaits().add(now - served.since());
     }
-    if (requests.isEmpty()) {
-      queue.waiting().remove(this);
+    if (served.containers() == 0) {
+      queue.review(this);
     }
   }
 

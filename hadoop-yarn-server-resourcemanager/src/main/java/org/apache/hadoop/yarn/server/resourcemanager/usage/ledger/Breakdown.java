@@ -47,8 +47,8 @@ public final class Breakdown {
     return warningsWithdrawn;
   }
 
-  Work preempted(Reason reason) {
-    return preempted.computeIfAbsent(reason, unused -> new Work());
+  void addPreempted(Reason reason, Work work) {
+    preempted.merge(reason, work, Work::plus);
   }
 
   void addWarningIssued() {
@@ -75,7 +75,7 @@ public final class Breakdown {
 
   Breakdown copy() {
     Breakdown copy = new Breakdown();
-    preempted.forEach((reason, work) -> copy.preempted.put(reason, work.copy()));
+    copy.preempted.putAll(preempted);
     copy.states = states;
     copy.stays = stays.clone();
     copy.warningsIssued = warningsIssued;

@@ -2,7 +2,6 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +13,7 @@ final class Cell {
   private final Meter allocated = new Meter();
   private final Histogram firstContainerWaits = new Histogram();
   private final Histogram containerWaits = new Histogram();
-  private final Map<Outcome, Map<Reason, Work>> lost = new EnumMap<>(Outcome.class);
+  private final Map<RowKey, Work> lost = new HashMap<>(2);
   /** Null if nothing was reported. */
   private Used used;
   private long containers;
@@ -66,9 +65,8 @@ final class Cell {
     share.queue().use(more);
   }
 
-  Work lost(Outcome outcome, Reason reason) {
-    return lost.computeIfAbsent(outcome, unused -> new HashMap<>(2))
-        .computeIfAbsent(reason, unused -> new Work());
+  void addLost(Outcome outcome, Reason reason, Work work) {
+    lost.merge(key.lost(outcome, reason), work, Work::plus);
   }
 
   void report(Map<RowKey, Figures> rows, List<String> customNames, long now) {
@@ -82,12 +80,12 @@ final class Cell {
     if (!usage.isEmpty()) {
       rows.put(key, usage);
     }
-    lost.forEach((outcome, byReason) -> byReason.forEach((reason, work) -> {
+    lost.forEach((row, work) -> {
       Figures loss = new Figures();
       loss.add(Figures.CONTAINERS, work.containers());
       loss.addResources(resource -> work.seconds(resource).millis(), customNames);
-      rows.put(key.lost(outcome, reason), loss);
-    }));
+      rows.put(row, loss);
+    });
   }
 
   /** Starts the next interval. Returns whether the cell is now forgotten. */

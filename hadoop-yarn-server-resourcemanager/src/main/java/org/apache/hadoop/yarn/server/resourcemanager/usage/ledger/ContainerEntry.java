@@ -119,7 +119,7 @@ public final class ContainerEntry {
       reason = newReason;
       if (warned) {
         // Opens its total at 0, or Prometheus would never see the first rise.
-        preemptedFor(owner.queue());
+        addPreempted(owner.queue(), Work.NONE);
       }
     }
   }
@@ -130,7 +130,7 @@ public final class ContainerEntry {
       if (!warned) {
         warned = true;
         owner.queue().breakdown().addWarningIssued();
-        preemptedFor(owner.queue());
+        addPreempted(owner.queue(), Work.NONE);
       }
     }
   }
@@ -165,9 +165,11 @@ public final class ContainerEntry {
         return null;
       }
       countWorkUntilNow();
+      Work lost = new Work(1, size, work);
+      work = null;
       boolean masterPreempted = outcome == Outcome.PREEMPTED && role == Role.MASTER;
       for (Account account : owner.accounts(partition)) {
-        account.lost(outcome).addContainer(size, work);
+        account.addLost(outcome, lost);
         if (masterPreempted) {
           account.addMasterPreempted();
         }
@@ -176,13 +178,11 @@ public final class ContainerEntry {
         owner.setMasterPreemptedFor(reason);
       }
       if (outcome == Outcome.PREEMPTED) {
-        preemptedFor(owner.queue()).addContainer(size, work);
+        addPreempted(owner.queue(), lost);
       }
       Reason why = end == End.BY_NODE_MANAGER ? Reason.of(Cause.NODE_MANAGER)
           : end == End.WITH_ATTEMPT ? owner.masterPreemptedFor() : reason;
-      owner.cell(partition).lost(outcome, why).addContainer(size, work);
-      Work lost = new Work();
-      lost.addContainer(size, work);
+      owner.cell(partition).addLost(outcome, why, lost);
       return new Loss(owner.info(), owner.queue().path(), partition, role, why, lost);
     }
   }
@@ -202,8 +202,8 @@ public final class ContainerEntry {
     }
   }
 
-  private Work preemptedFor(QueueNode victim) {
-    return victim.breakdown().preempted(ledger.booked(victim, reason));
+  private void addPreempted(QueueNode victim, Work lost) {
+    victim.breakdown().addPreempted(ledger.booked(victim, reason), lost);
   }
 
   private void countWorkUntilNow() {

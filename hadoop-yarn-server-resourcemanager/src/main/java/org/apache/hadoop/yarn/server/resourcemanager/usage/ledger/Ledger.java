@@ -92,20 +92,19 @@ public final class Ledger {
     }
   }
 
-  /** The scope's figures as of now, or null if it has none. */
-  public synchronized Totals read(Scope scope) {
-    return totals(scope, Delays::summary);
+  /** The figures of one of that queue's accounts as of now; {@link Totals#EMPTY} if it has none. */
+  public synchronized Totals read(QueueNode queue, Account account) {
+    return queue.totals(account, Delays::summary);
   }
 
   /** As {@link #read}, but faster: the window is left empty. */
-  public synchronized Totals readCumulative(Scope scope) {
-    return totals(scope, (delays, now) -> delays.cumulative());
+  public synchronized Totals readCumulative(QueueNode queue, Account account) {
+    return queue.totals(account, (delays, now) -> delays.cumulative());
   }
 
   /** A copy of what is kept for a leaf alone. */
-  public synchronized Breakdown readBreakdown(String queuePath) {
-    QueueNode queue = queues.get(queuePath);
-    return queue == null ? new Breakdown() : queue.breakdown().copy();
+  public synchronized Breakdown readBreakdown(QueueNode queue) {
+    return queue.breakdown().copy();
   }
 
   /** Every attempt that waits for a container, longest wait first. */
@@ -161,12 +160,5 @@ public final class Ledger {
 
   synchronized List<QueueNode> queues() {
     return new ArrayList<>(queues.values());
-  }
-
-  private Totals totals(Scope scope, Totals.Summariser summariser) {
-    QueueNode queue = queues.get(scope.queue());
-    Account account = queue == null ? null : queue.find(scope.user(), scope.partition());
-    return account == null ? null
-        : new Totals(account, summariser, now(), scope.isWholeQueue() ? queue : null);
   }
 }

@@ -17,6 +17,9 @@ import java.util.Set;
  * caller holds the ledger's lock.
  */
 public final class QueueNode {
+  private static final long NOBODY_WAITS = Long.MAX_VALUE;
+  private static final long UNKNOWN = Long.MIN_VALUE;
+
   private final Ledger ledger;
   private final String path;
   private final QueueNode parent;
@@ -33,6 +36,8 @@ public final class QueueNode {
   private final ResourceTime allocatedBeforeCut = new ResourceTime();
   /** Null before the first report. */
   private Used consumed;
+  /** When the oldest request in this very queue was made. It is worked out for readers. */
+  private long waitingSince = NOBODY_WAITS;
   private volatile boolean keepsUsers = true;
   private boolean hasHadApplication;
 
@@ -82,7 +87,17 @@ public final class QueueNode {
 
   /** The attempts of this very queue that want a container. */
   Set<AttemptEntry> waiting() {
-    return waiting;
+    return Collections.unmodifiableSet(waiting);
+  }
+
+  /** The attempt has come or gone, or its oldest request may be another. */
+  void review(AttemptEntry attempt) {
+    if (attempt.queue() == this && !attempt.requests().isEmpty()) {
+      waiting.add(attempt);
+    } else {
+      waiting.remove(attempt);
+    }
+    waitingSince = UNKNOWN;
   }
 
   Set<String> beneficiaries() {
@@ -171,13 +186,11 @@ public final class QueueNode {
     }
   }
 
-  /** Null if there is nothing in it but counts. */
-  Account find(String user, String partition) {
-    if (user == null && partition == null) {
-      return hasHadApplication ? whole : null;
+  Totals totals(Account account, Totals.Summariser summariser) {
+    if (account == whole ? !hasHadApplication : !account.hasEvents()) {
+      return Totals.EMPTY;
     }
-    Account account = accounts.getOrDefault(user, Collections.emptyMap()).get(partition);
-    return account != null && account.hasEvents() ? account : null;
+    return new Totals(account, summariser, ledger.now(), account == whole ? this : null);
   }
 
   /** Every account that an event of that user in that partition belongs to, ancestors' too. */
@@ -203,14 +216,22 @@ public final class QueueNode {
     long since = now;
     if (hasHadApplication) {
       addAllocatedSinceCut(allocated, now);
-      for (AttemptEntry attempt : waiting) {
-        since = Math.min(since, attempt.requests().since());
-      }
+      since = Math.min(since, waitingSince());
       for (int i = 0; i < children.size(); i++) {
         since = Math.min(since, children.get(i).addUpSinceCut(allocated, now));
       }
     }
     return since;
+  }
+
+  private long waitingSince() {
+    if (waitingSince == UNKNOWN) {
+      waitingSince = NOBODY_WAITS;
+      for (AttemptEntry attempt : waiting) {
+        waitingSince = Math.min(waitingSince, attempt.requests().since());
+      }
+    }
+    return waitingSince;
   }
 
   private void addAllocatedSinceCut(ResourceTime sum, long now) {

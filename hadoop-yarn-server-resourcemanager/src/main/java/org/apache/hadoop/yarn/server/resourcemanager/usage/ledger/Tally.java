@@ -18,6 +18,7 @@ import java.util.stream.Stream;
  */
 public final class Tally {
   private static final long[] NONE = {};
+  private static final Account[] NO_OTHERS = {};
 
   private final Ledger ledger;
   // Each is null if it is not among the accounts.
@@ -37,7 +38,7 @@ public final class Tally {
     List<Account> rest = new ArrayList<>(accounts);
     this.own = rest.remove(own) ? own : null;
     this.root = rest.remove(root) ? root : null;
-    others = rest.toArray(new Account[0]);
+    others = rest.toArray(NO_OTHERS);
   }
 
   static int lengthFor(int slot) {
@@ -45,16 +46,19 @@ public final class Tally {
   }
 
   public void add(int slot, long amount) {
-    if (slot >= changes.length) {
-      changes = Arrays.copyOf(changes, lengthFor(slot));
-    }
-    changes[slot] += amount;
     if (own != null) {
       own.add(slot, amount);
     }
     if (root != null) {
       root.add(slot, amount);
     }
+    if (others == NO_OTHERS) {
+      return;
+    }
+    if (slot >= changes.length) {
+      changes = Arrays.copyOf(changes, lengthFor(slot));
+    }
+    changes[slot] += amount;
     if (!unsettled) {
       unsettled = true;
       ledger.awaitSettling(this);

@@ -2,9 +2,6 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
-import java.util.EnumMap;
-import java.util.Map;
-
 /** An immutable copy of one {@link Scope}'s figures at one moment. */
 public final class Totals {
   private static final Used NO_USE = new Used();
@@ -12,9 +9,7 @@ public final class Totals {
   /** The figures of a scope that has had no application. */
   public static final Totals EMPTY = new Totals(new Account(), Delays::summary, 0, null);
 
-  private static final Work NO_WORK = new Work();
-
-  private final Map<Outcome, Work> lost = new EnumMap<>(Outcome.class);
+  private final Losses lost;
   private final long mastersPreempted;
   private final DelaySummary firstContainerDelay;
   private final DelaySummary containerDelay;
@@ -24,7 +19,7 @@ public final class Totals {
 
   /** The queue is null unless the account is that of all of it. */
   Totals(Account account, Summariser summariser, long now, QueueNode queue) {
-    account.lost().forEach((outcome, work) -> lost.put(outcome, work.copy()));
+    lost = account.lost();
     mastersPreempted = account.mastersPreempted();
     firstContainerDelay = summariser.summarise(account.firstContainerDelay(), now);
     containerDelay = summariser.summarise(account.containerDelay(), now);
@@ -33,7 +28,7 @@ public final class Totals {
   }
 
   public Work lost(Outcome outcome) {
-    return lost.getOrDefault(outcome, NO_WORK);
+    return lost.of(outcome);
   }
 
   public long mastersPreempted() {

@@ -8,18 +8,24 @@ import org.apache.hadoop.thirdparty.com.google.common.math.LongMath;
 
 /**
  * Some ended containers: how many, their final sizes, and their sizes integrated over their lives.
- * Resources are numbered as YARN numbers them. Outside this package it is a read-only copy.
+ * Resources are numbered as YARN numbers them. Immutable: it is read far more often than it grows.
  */
 public final class Work {
   public static final int MEMORY = 0;
   public static final int VCORES = 1;
   public static final int FIRST_CUSTOM = 2;
+  public static final Work NONE = new Work(0, new long[0], new ResourceTime());
 
-  private static final long[] NONE = {};
+  private final long containers;
+  private final long[] amounts;
+  private final ResourceTime time;
 
-  private long containers;
-  private long[] amounts = NONE;
-  private final ResourceTime time = new ResourceTime();
+  /** The caller must not change the amounts or the time afterwards. */
+  Work(long containers, long[] amounts, ResourceTime time) {
+    this.containers = containers;
+    this.amounts = amounts;
+    this.time = time;
+  }
 
   public long containers() {
     return containers;
@@ -33,36 +39,17 @@ public final class Work {
     return time.seconds(resource);
   }
 
-  void addContainer(long[] size, ResourceTime lifetime) {
-    containers++;
-    addAmounts(size);
-    time.add(lifetime);
-  }
-
   public Work plus(Work other) {
-    Work sum = copy();
-    sum.add(other);
-    return sum;
-  }
-
-  Work copy() {
-    Work copy = new Work();
-    copy.add(this);
-    return copy;
-  }
-
-  private void add(Work other) {
-    containers += other.containers;
-    addAmounts(other.amounts);
-    time.add(other.time);
-  }
-
-  private void addAmounts(long[] more) {
-    if (amounts.length < more.length) {
-      amounts = Arrays.copyOf(amounts, more.length);
+    if (containers == 0 || other.containers == 0) {
+      return containers == 0 ? other : this;
     }
-    for (int i = 0; i < more.length; i++) {
-      amounts[i] = LongMath.saturatedAdd(amounts[i], more[i]);
+    long[] sum = Arrays.copyOf(amounts, Math.max(amounts.length, other.amounts.length));
+    for (int i = 0; i < other.amounts.length; i++) {
+      sum[i] = LongMath.saturatedAdd(sum[i], other.amounts[i]);
     }
+    ResourceTime both = new ResourceTime();
+    both.add(time);
+    both.add(other.time);
+    return new Work(containers + other.containers, sum, both);
   }
 }

@@ -91,7 +91,7 @@ public final class RandomCalls
       List<Method> changes = methods.stream().filter(this::isChange).toList();
       List<Map<String, String>> readings = new ArrayList<>();
       for (int i = 0; i < CALLS; i++) {
-        call(pick(changes), queues.get(pick(QUEUES)));
+        call(pick(changes), pick(QUEUES));
         if (random.nextInt(60) == 0 || i == CALLS - 1) {
           readings.add(read(methods));
         }
@@ -142,7 +142,7 @@ public final class RandomCalls
         && (moves || !method.getName().startsWith("moveApp"));
   }
 
-  private void call(Method method, QueueMetrics queue) throws ReflectiveOperationException {
+  private void call(Method method, String path) throws ReflectiveOperationException {
     long texts = Stream.of(method.getParameterTypes()).filter(String.class::equals).count();
     boolean wantsPartition = texts == 2 || method.getName().startsWith("set");
     List<Object> arguments = new ArrayList<>();
@@ -150,7 +150,11 @@ public final class RandomCalls
       arguments.add(type != String.class ? any(type) : pick(wantsPartition ? PARTITIONS : USERS));
       wantsPartition &= type != String.class;
     }
-    method.invoke(queue, arguments.toArray());
+    // An application has one user, and leaves its queue only by a move.
+    arguments.replaceAll(argument -> argument instanceof ApplicationId id && !moves
+        ? ApplicationId.newInstance(
+            List.of(path, arguments.get(arguments.size() - 2)).hashCode(), id.getId()) : argument);
+    method.invoke(queues.get(path), arguments.toArray());
   }
 
   private Object any(Class<?> type) {

@@ -19,7 +19,6 @@ import org.junit.Test;
 /** Runs of requests, against a model that keeps one time for each wanted container. */
 public class RequestsPropertyTest {
   private static final long[] SIZE = {1024, 1};
-  private static final Scope QUEUE = new Scope("root", null, null);
 
   private final AtomicLong now = new AtomicLong();
   private Ledger ledger;
@@ -35,6 +34,10 @@ public class RequestsPropertyTest {
     attempt = ledger.openAttempt(
         new AttemptInfo(null, "ann", AttemptInfo.Origin.NEW, AttemptInfo.UserTotals.KEPT),
         "root.a");
+  }
+
+  private Totals totals() {
+    return ledger.read(attempt.queue(), attempt.queue().account(null, null));
   }
 
   private void want(long id, long count, long before) {
@@ -69,7 +72,7 @@ public class RequestsPropertyTest {
             totalMs += now.get() - times.removeFirst();
           }
         }
-        Totals totals = ledger.read(QUEUE);
+        Totals totals = totals();
         long oldest = model.stream().flatMap(Deque::stream).min(Long::compare).orElse(now.get());
         assertEquals("seed " + seed, List.of(count, totalMs, now.get() - oldest), List.of(
             totals.containerDelay().count(), totals.containerDelay().totalMs(),
@@ -99,12 +102,12 @@ public class RequestsPropertyTest {
     for (int i = 0; i < Requests.MAX_RUNS + 10; i++) {
       attempt.allocate(key(0), SIZE);
     }
-    assertEquals(Requests.MAX_RUNS - 1, ledger.read(QUEUE).containerDelay().count());
+    assertEquals(Requests.MAX_RUNS - 1, totals().containerDelay().count());
 
     want(1, 6, 5);
     for (int i = 0; i < 6; i++) {
       attempt.allocate(key(1), SIZE);
     }
-    assertEquals(Requests.MAX_RUNS, ledger.read(QUEUE).containerDelay().count());
+    assertEquals(Requests.MAX_RUNS, totals().containerDelay().count());
   }
 }
