@@ -34,7 +34,7 @@ record Scenario(String name, List<String> costs, int warmUpRounds, int rounds, b
           churn("cpu/no-log/fair", false, SchedulerKind.FAIR, UnaryOperator.identity())),
       Stream.of(100, 1000, 5000).flatMap(leaves -> idleAndBusy("scrape", leaves,
           List.of("us/scrape"), Math.min(1000, 300_000 / leaves), 15, Readers::prometheus)),
-      idleAndBusy("jmx", 1000, List.of("us/page", "CPU us/period"), 15, 15, Readers::jmx),
+      idleAndBusy("jmx", 1000, List.of("us/page", "CPU us/period"), 30, 60, Readers::jmx),
       idleAndBusy("ganglia", 1000, List.of("packets/period", "CPU us/period"), 1, 1,
           GangliaPeriods::new),
       Stream.of(heap("heap/idle-queue", Heap::idleQueues),
@@ -60,7 +60,8 @@ record Scenario(String name, List<String> costs, int warmUpRounds, int rounds, b
 
   private static Scenario churn(String name, boolean logs, SchedulerKind scheduler,
       UnaryOperator<ClusterSettings> options) {
-    return new Scenario(name, List.of("CPU us/container"), 40, 40, logs,
+    // The compiler is still at work after 100,000 containers, which are 80 rounds.
+    return new Scenario(name, List.of("CPU us/container"), 200, 80, logs,
         directory -> new ContainerChurn(scheduler, options, directory));
   }
 
