@@ -51,6 +51,8 @@ import yarn.usage.sim.SimCluster;
  */
 public class SoakTest {
   private static final int FEWEST_SPELLS = 4;
+  /** Preemption runs on the real clock, so a short spell may have none. */
+  private static final int MOST_IDLE_SPELLS = 40;
   private static final int MINUTES = Integer.getInteger("minutes", 0);
   private static final int APPS_PER_SPELL = MINUTES == 0 ? 6 : 20;
   private static final int CLOCK_SPEED = 200;
@@ -123,7 +125,7 @@ public class SoakTest {
     List<Future<Void>> reading =
         PAGES.stream().map(page -> readers.submit(() -> read(page))).toList();
     List<Held> spells = new ArrayList<>();
-    while (spells.size() < FEWEST_SPELLS
+    while (spells.size() < FEWEST_SPELLS || (preempted == 0 && spells.size() < MOST_IDLE_SPELLS)
         || Time.monotonicNow() - start < MINUTES * 60_000L) {
       runSpell();
       pause.writeLock().lock();
@@ -142,9 +144,9 @@ public class SoakTest {
     for (Future<Void> reader : reading) {
       reader.get(1, TimeUnit.MINUTES);
     }
+    assertTrue("nothing was preempted", preempted > 0);
     // A few spells are too few to tell growth from noise.
     if (MINUTES > 0) {
-      assertTrue("nothing was preempted", preempted > 0);
       assertFlat(spells, Held::heap, HEAP_NOISE);
       assertFlat(spells, Held::threads, 2);
       assertFlat(spells, Held::files, 4);
