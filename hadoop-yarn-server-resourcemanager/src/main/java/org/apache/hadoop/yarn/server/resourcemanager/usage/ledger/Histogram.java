@@ -19,6 +19,8 @@ public final class Histogram {
   /** Sorted. Each holds a bucket's number in its high bits and its count in the low ones. */
   private long[] buckets = NONE;
   private int used;
+  /** Containers that were asked for together tend to fall into one bucket. */
+  private int lastAt;
   private long count;
   private long totalMs;
   private long maxMs;
@@ -30,10 +32,13 @@ public final class Histogram {
   public void add(long ms, long samples) {
     int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(ms) - PRECISION_BITS - 1);
     long bucket = ((long) shift << PRECISION_BITS) + (ms >>> shift);
-    // History's buckets come in order, and need no search. No stored count is zero, so a search
-    // misses, and just before the bucket if it is there.
-    addAt(used == 0 || buckets[used - 1] >>> COUNT_BITS < bucket ? used
-        : -Arrays.binarySearch(buckets, 0, used, bucket << COUNT_BITS) - 1, bucket, samples);
+    if (lastAt >= used || buckets[lastAt] >>> COUNT_BITS != bucket) {
+      // History's buckets come in order, and need no search. No stored count is zero, so a search
+      // misses, and just before the bucket if it is there.
+      lastAt = used == 0 || buckets[used - 1] >>> COUNT_BITS < bucket ? used
+          : -Arrays.binarySearch(buckets, 0, used, bucket << COUNT_BITS) - 1;
+    }
+    addAt(lastAt, bucket, samples);
     totalMs += ms * samples;
     maxMs = Math.max(maxMs, ms);
   }
