@@ -20,10 +20,13 @@ import org.apache.hadoop.yarn.server.usage.Consumption;
 import org.apache.hadoop.yarn.server.usage.Figure;
 import org.apache.hadoop.yarn.server.usage.StatusAttribute;
 import org.apache.hadoop.yarn.util.resource.Resources;
+import org.junit.After;
+import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
 import yarn.usage.cluster.Await;
+import yarn.usage.cluster.Browser;
 import yarn.usage.cluster.ClusterSettings;
 import yarn.usage.cluster.SchedulerKind;
 import yarn.usage.sim.SimApp;
@@ -36,11 +39,20 @@ public class PageIT {
   private static final long HOUR = 3_600_000;
 
   @Rule
-  public final Browser browser = new Browser();
-  @Rule
   public final TemporaryFolder folder = new TemporaryFolder();
   private final AtomicLong now =
       new AtomicLong(Instant.parse("2026-12-01T00:00:00Z").toEpochMilli());
+  private Browser browser;
+
+  @Before
+  public void openBrowser() throws Exception {
+    browser = new Browser(folder.newFolder().toPath());
+  }
+
+  @After
+  public void closeBrowser() {
+    browser.close();
+  }
 
   private void awaitPage(String inUrl) throws Exception {
     Await.until("the page with " + inUrl, () -> browser.texts("#usage[data-loaded]").size() == 1

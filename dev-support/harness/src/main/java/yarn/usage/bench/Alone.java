@@ -6,31 +6,27 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-import org.slf4j.LoggerFactory;
-
 /**
  * Runs a scenario that stock has nothing to compare with. Its arguments are a name and a folder.
  */
 public final class Alone {
-  static final List<String> NAMES = Stream.concat(
-      RestCalls.QUEUES.keySet().stream(), HistoryQueries.QUEUES.keySet().stream()).toList();
+  static final List<String> NAMES =
+      Stream.of(RestCalls.QUEUES, HistoryQueries.QUEUES, RestCalls.PAGE_QUEUES)
+          .flatMap(queues -> queues.keySet().stream()).toList();
 
   private Alone() {
   }
 
   public static void main(String[] args) {
-    int status = 1;
-    try {
+    Worker.runAndHalt(args[0], () -> {
       if (RestCalls.QUEUES.containsKey(args[0])) {
-        RestCalls.run(args[0], Path.of(args[1]));
+        RestCalls.timeCalls(args[0], Path.of(args[1]));
+      } else if (RestCalls.PAGE_QUEUES.containsKey(args[0])) {
+        RestCalls.timePage(args[0], Path.of(args[1]));
       } else {
         HistoryQueries.run(args[0], Path.of(args[1]));
       }
-      status = 0;
-    } catch (Exception e) {
-      LoggerFactory.getLogger(Alone.class).error("{} failed", args[0], e);
-    } finally {
-      Runtime.getRuntime().halt(status);
-    }
+      return null;
+    });
   }
 }

@@ -57,10 +57,13 @@ public final class Bench {
   /** A small heap shows that a query of history holds little. Thousands of queues need more. */
   private void timeAlone(String name) throws IOException, InterruptedException {
     Path home = Files.createTempDirectory(directory, "alone");
-    String heap = RestCalls.QUEUES.containsKey(name) ? "-Xmx2g" : "-Xmx512m";
-    if (Jvm.command(patchedJars, List.of(heap, "-Dlog.level=ERROR",
-        Alone.class.getName(), name, home.toString())).inheritIO().start()
-            .waitFor() != 0) {
+    String heap = HistoryQueries.QUEUES.containsKey(name) ? "-Xmx512m" : "-Xmx2g";
+    String java = System.getProperty(
+        RestCalls.PAGE_QUEUES.containsKey(name) ? "bench.loopback.only" : "java.home");
+    ProcessBuilder command = Jvm.command(Path.of(java), patchedJars,
+        List.of(heap, "-Dlog.level=ERROR", Alone.class.getName(), name, home.toString()));
+    command.environment().put("REAL_JAVA_HOME", System.getProperty("java.home"));
+    if (command.inheritIO().start().waitFor() != 0) {
       throw new IOException(name + " failed");
     }
   }

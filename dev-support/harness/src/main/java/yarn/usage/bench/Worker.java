@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 
 import org.apache.commons.lang3.StringUtils;
@@ -34,17 +35,27 @@ public final class Worker implements Closeable {
   }
 
   public static void main(String[] args) {
-    try {
+    runAndHalt(args[0], () -> {
       Workload workload = Scenario.ALL.stream().filter(scenario -> scenario.name().equals(args[0]))
           .findFirst().orElseThrow().factory().create(Path.of(args[1]));
       while (System.in.read() >= 0) {
         System.out.println(StringUtils.join(workload.round(), ' '));
       }
+      return null;
+    });
+  }
+
+  /** A ResourceManager's threads would keep the JVM alive. */
+  static void runAndHalt(String scenario, Callable<Void> work) {
+    int status = 1;
+    try {
+      work.call();
+      status = 0;
     } catch (Exception | LinkageError e) {
       // The log may be a file that nobody reads.
-      System.err.print(args[0] + " failed: " + ExceptionUtils.getStackTrace(e));
+      System.err.print(scenario + " failed: " + ExceptionUtils.getStackTrace(e));
     } finally {
-      Runtime.getRuntime().halt(0);
+      Runtime.getRuntime().halt(status);
     }
   }
 

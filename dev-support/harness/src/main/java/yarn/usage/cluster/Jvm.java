@@ -34,8 +34,12 @@ public final class Jvm {
    * @param arguments JVM options, the main class and its arguments
    */
   public static ProcessBuilder command(List<Path> first, List<String> arguments) {
-    return on(Path.of(System.getProperty("java.home")),
-        Stream.concat(first.stream(), ownClassPath().stream()).toList(), arguments);
+    return command(Path.of(System.getProperty("java.home")), first, arguments);
+  }
+
+  /** As {@link #command}, with the Java of that home. */
+  public static ProcessBuilder command(Path javaHome, List<Path> first, List<String> arguments) {
+    return on(javaHome, Stream.concat(first.stream(), ownClassPath().stream()).toList(), arguments);
   }
 
   static ProcessBuilder on(Path javaHome, List<Path> classPath, List<String> arguments) {

@@ -1,8 +1,6 @@
 /* Licensed under the Apache License, Version 2.0: https://www.apache.org/licenses/LICENSE-2.0 */
 
-package yarn.usage.dist;
-
-import static org.junit.Assert.assertEquals;
+package yarn.usage.cluster;
 
 import java.io.IOException;
 import java.net.ConnectException;
@@ -10,31 +8,29 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import org.junit.rules.TemporaryFolder;
-import yarn.usage.cluster.Await;
-import yarn.usage.cluster.Loopback;
 
 /** Headless Chromium, driven over WebDriver. */
-final class Browser extends TemporaryFolder {
+public final class Browser implements AutoCloseable {
   private final ObjectMapper json = new ObjectMapper();
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-  private Process driver;
+  private final Process driver;
   private String session;
 
-  @Override
-  protected void before() throws Throwable {
-    super.before();
+  /** Start it only where there is no network but loopback: Chromium calls home. */
+  public Browser(Path directory) throws Exception {
     int port = Loopback.freePort();
-    driver = Command.prepare("chromedriver", "--port=" + port).redirectOutput(newFile()).start();
+    driver = new ProcessBuilder("chromedriver", "--port=" + port).redirectErrorStream(true)
+        .redirectOutput(directory.resolve("chromedriver.log").toFile()).start();
     List<String> options = new ArrayList<>(List.of("--headless", "--disable-gpu", "--no-first-run",
-        "--disable-background-networking", "--user-data-dir=" + newFolder()));
+        "--disable-background-networking", "--user-data-dir=" + directory.resolve("profile")));
     if (System.getProperty("user.name").equals("root")) {
       options.add("--no-sandbox");
     }
@@ -51,27 +47,26 @@ final class Browser extends TemporaryFolder {
   }
 
   @Override
-  protected void after() {
+  public void close() {
     driver.descendants().forEach(ProcessHandle::destroyForcibly);
     driver.destroyForcibly().onExit().join();
-    super.after();
   }
 
-  void open(URI page) throws Exception {
+  public void open(URI page) throws Exception {
     post("/url", Map.of("url", page.toString()));
   }
 
-  JsonNode evaluate(String expression) throws Exception {
+  public JsonNode evaluate(String expression) throws Exception {
     return post("/execute/sync", Map.of("script", "return " + expression, "args", List.of()));
   }
 
   /** The text of each element that the CSS selector finds. */
-  List<String> texts(String selector) throws Exception {
+  public List<String> texts(String selector) throws Exception {
     return List.of(json.treeToValue(evaluate("[...document.querySelectorAll("
         + json.writeValueAsString(selector) + ")].map(node => node.textContent)"), String[].class));
   }
 
-  void click(String xpath) throws Exception {
+  public void click(String xpath) throws Exception {
     String id =
         post("/element", Map.of("using", "xpath", "value", xpath)).elements().next().asText();
     post("/element/" + id + "/click", Map.of());
@@ -81,7 +76,9 @@ final class Browser extends TemporaryFolder {
     HttpResponse<String> response = http.send(HttpRequest.newBuilder(URI.create(session + path))
         .POST(HttpRequest.BodyPublishers.ofString(json.writeValueAsString(body))).build(),
         HttpResponse.BodyHandlers.ofString());
-    assertEquals(response.body(), 200, response.statusCode());
+    if (response.statusCode() != 200) {
+      throw new IOException(response.body());
+    }
     return json.readTree(response.body()).get("value");
   }
 }
