@@ -16,6 +16,7 @@ import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
 
+/** The saver, which runs on a thread of its own. */
 public class MeterFileTest {
   @Rule
   public final TemporaryFolder folder = new TemporaryFolder();

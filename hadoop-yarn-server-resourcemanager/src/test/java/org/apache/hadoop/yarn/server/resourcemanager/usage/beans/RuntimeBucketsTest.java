@@ -12,6 +12,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Account;
 import org.junit.Test;
 
+/** Seeded starts and ends, against the default buckets of 1, 5 and 24 hours. */
 public class RuntimeBucketsTest {
   private static final long HOUR_MS = 3_600_000;
 
