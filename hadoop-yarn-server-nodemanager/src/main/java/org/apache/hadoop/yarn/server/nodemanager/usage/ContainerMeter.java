@@ -57,10 +57,9 @@ final class ContainerMeter {
 
   /** Returns false if it is not running. */
   synchronized boolean sample(Supplier<ProcessTable> table) {
-    if (launch == null || !launch.isRunning()) {
+    if (launch == null || !launch.isRunning() || !launch.sample(table.get())) {
       return false;
     }
-    launch.sample(table.get());
     long now = host.now();
     if (countersThen == null) {
       // What it used under a NodeManager that did not measure belongs to no known time.

@@ -76,11 +76,15 @@ final class Launch {
     return root != null && !root.isZombie();
   }
 
-  void sample(ProcessTable table) {
+  /** Returns false if it has ended meanwhile. */
+  boolean sample(ProcessTable table) {
+    if (!family.update(table)) {
+      return false;
+    }
     wasSeen = true;
-    family.update(table);
     network.update(family);
     ofCgroup = cgroup.counters().atLeast(ofCgroup);
+    return true;
   }
 
   /** Reads what its end has left. Returns its record, or null if there is none. */

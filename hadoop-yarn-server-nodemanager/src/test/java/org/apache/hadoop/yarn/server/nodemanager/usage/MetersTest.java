@@ -20,6 +20,7 @@ import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerState;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.server.api.records.NodeStatus;
+import org.apache.hadoop.yarn.server.nodemanager.usage.kernel.ProcessTable;
 import org.apache.hadoop.yarn.server.nodemanager.usage.kernel.SampleKernel;
 import org.apache.hadoop.yarn.server.usage.Figure;
 import org.apache.hadoop.yarn.server.usage.HookGuard;
@@ -117,6 +118,30 @@ public class MetersTest {
     sampleAfter(500);
     assertFigures(Map.of(Figure.MEASURED_MS, 7000L, Figure.MEMORY_MB_MS, 370_000L,
         Figure.PEAK_MEMORY_MB, 100L, Figure.MEMORY_MB, 10L, Figure.CPU_MS, 75 * TICK));
+  }
+
+  @Test
+  public void aContainerThatEndsDuringAPassCountsOnce() {
+    SampleKernel.Process root = launch(100).megabytes(100).ticks(10, 0);
+    SampleKernel.Process child = sample.process(101, 100, 100).ticks(30, 0);
+    sampleAfter(1000);
+    now += 1000;
+    meters.sampleAll(() -> {
+      child.exit();
+      root.exit();
+      return sample.table();
+    });
+    exitAfter(0, root, 45);
+    assertFigures(Map.of(Figure.CPU_MS, 45 * TICK, Figure.MEMORY_MB_MS, 200_000L));
+  }
+
+  @Test
+  public void aWalkFromBeforeTheLaunchStillFindsTheFirstProcess() {
+    ProcessTable old = sample.table();
+    launch(100).megabytes(100).ticks(10, 0);
+    now += 1000;
+    meters.sampleAll(() -> old);
+    assertFigures(Map.of(Figure.CPU_MS, 10 * TICK, Figure.MEMORY_MB, 100L));
   }
 
   @Test

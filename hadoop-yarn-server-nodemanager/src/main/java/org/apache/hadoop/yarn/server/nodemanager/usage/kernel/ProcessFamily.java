@@ -40,14 +40,26 @@ public final class ProcessFamily {
         ? null : root;
   }
 
-  /** Looks for new members in the table, and reads each member again. */
-  public void update(ProcessTable table) {
-    replaceMembers(read(table));
+  /**
+   * Looks for new members in the table, and reads each member again.
+   *
+   * @return false, with nothing changed, if the first process has ended meanwhile: its counters
+   *     would count as departed now, and again in the record of its end
+   */
+  public boolean update(ProcessTable table) {
+    // The table may be older than that process.
+    Map<Integer, Member> now = read(table, root());
+    Member root = now.get(rootPid);
+    if (root == null || root.stat.isZombie()) {
+      return false;
+    }
+    replaceMembers(now);
+    return true;
   }
 
   /** The first process has ended. If its parent left a record, that has all its counters. */
   public void end(ExitRecord record) {
-    Map<Integer, Member> last = read(ProcessTable.EMPTY);
+    Map<Integer, Member> last = read(ProcessTable.EMPTY, null);
     if (record != null) {
       last.put(rootPid, new Member(record.parent(), record.counters()));
     }
@@ -87,9 +99,9 @@ public final class ProcessFamily {
   }
 
   /** Parents come first: a child that is waited for meanwhile is missed once, and never doubled. */
-  private Map<Integer, Member> read(ProcessTable table) {
+  private Map<Integer, Member> read(ProcessTable table, ProcessStat root) {
     List<ProcessStat> known = new ArrayList<>(table.session(rootPid));
-    Optional.ofNullable(table.get(rootPid)).ifPresent(known::add);
+    Optional.ofNullable(root).ifPresent(known::add);
     for (Member member : members.values()) {
       ProcessStat listed = table.get(member.stat.pid());
       if (listed == null || listed.startTicks() == member.stat.startTicks()) {
