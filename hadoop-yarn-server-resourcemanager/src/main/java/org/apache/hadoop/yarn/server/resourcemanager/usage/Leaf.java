@@ -2,7 +2,6 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
-import java.util.Collections;
 import java.util.Map;
 
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
@@ -35,9 +34,5 @@ public final class Leaf {
 
   public boolean isDeleted() {
     return guarantees.isEmpty();
-  }
-
-  Leaf asDeleted() {
-    return new Leaf(path, metrics, Collections.emptyMap());
   }
 }

@@ -5,7 +5,9 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -32,7 +34,7 @@ public final class QueueDirectory {
     return queue instanceof CSQueue ? ((CSQueue) queue).getQueuePath() : queue.getQueueName();
   }
 
-  /** Returns the paths of all queues. */
+  /** Returns the paths of all queues. History has their guarantees before any reader does. */
   Set<String> refresh(RMContext context) {
     Set<String> paths = new HashSet<>();
     List<Leaf> leaves = new ArrayList<>();
@@ -59,14 +61,10 @@ public final class QueueDirectory {
       paths.addAll(BeanTree.of(root).paths());
       leaves.add(new Leaf(root.getUsage().scope().queue(), root, Guarantees.ofAll(context)));
     }
-    Set<String> leafPaths = leaves.stream().map(Leaf::path).collect(Collectors.toSet());
-    for (Leaf old : listed) {
-      // Fair deletes an empty dynamic queue within seconds, before a scrape has seen its counters.
-      if (!paths.contains(old.path()) && !old.metrics().getUsage().queue().isRemoved()
-          && !isBelowAny(old.path(), leafPaths)) {
-        leaves.add(old.asDeleted());
-      }
-    }
+    BeanTree beans = BeanTree.of(scheduler.getRootQueueMetrics());
+    leaves.addAll(deleted(beans, paths, leaves));
+    beans.ledger().journal().setGuarantees(
+        leaves.stream().collect(Collectors.toMap(Leaf::path, Leaf::guarantees)));
     listed = Collections.unmodifiableList(leaves);
     return paths;
   }
@@ -74,6 +72,20 @@ public final class QueueDirectory {
   /** The leaf queues, and deleted ones for as long as their figures are kept. */
   public List<Leaf> leaves() {
     return listed;
+  }
+
+  /** Fair deletes an empty dynamic queue within seconds, perhaps before we have even listed it. */
+  private List<Leaf> deleted(BeanTree beans, Set<String> paths, List<Leaf> live) {
+    Map<String, QueueMetrics> gone = new LinkedHashMap<>();
+    listed.stream().filter(old -> !paths.contains(old.path()))
+        .forEach(old -> gone.put(old.path(), old.metrics()));
+    gone.putAll(beans.childlessBesides(paths));
+    gone.values().removeIf(bean -> bean.getUsage().queue().isRemoved());
+    Set<String> leaves = new HashSet<>(gone.keySet());
+    live.forEach(leaf -> leaves.add(leaf.path()));
+    return gone.keySet().stream().filter(path -> !isBelowAny(path, leaves))
+        .map(path -> new Leaf(path, gone.get(path), Collections.emptyMap()))
+        .collect(Collectors.toList());
   }
 
   /** A parent that has become a leaf shows the totals of its former children. */

@@ -11,7 +11,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
-import java.util.stream.Collectors;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.service.AbstractService;
@@ -119,8 +118,6 @@ public final class UsageService extends AbstractService {
     Set<String> paths = state.queues().refresh(context);
     beans.sweep(paths::contains, state.settings().keepDeletedQueues(),
         state.settings().keepIdleUsers());
-    state.ledger().journal().setGuarantees(state.queues().leaves().stream()
-        .collect(Collectors.toMap(Leaf::path, Leaf::guarantees)));
   }
 
   /** A failover does not wait for the store: the writer goes on in the standby. */

@@ -8,6 +8,7 @@ import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.ET
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.USER;
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.gb;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertNull;
 import static yarn.usage.sim.SimApp.request;
 
@@ -15,8 +16,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.Container;
@@ -73,6 +76,7 @@ public class ExpiryTest {
     String path = "root.batch.dynamic";
     start(ClusterRule.settings(SchedulerKind.FAIR));
     loseOne(path, USER);
+    queue(path).assertHas(CONTAINERS, 1);
     cluster.removeEmptyDynamicQueues();
     passUntil(2000, "its bean to go", () -> !queue(path).exists());
     Page.of(cluster).assertSum(1, "preempted_containers_total", "queue=" + path);
@@ -84,6 +88,18 @@ public class ExpiryTest {
     queue("root.batch").assertHas(CONTAINERS, 2);
     queue("root.batch").assertHas("AggregateMemoryMBSecondsAllocated", 2048);
     assertNull(QueueMetrics.getQueueMetrics().get(path));
+  }
+
+  @Test
+  public void aQueueThatCameAndWentBetweenTwoListingsKeepsItsCounters() throws Exception {
+    String path = "root.batch.brief.leaf";
+    start(ClusterRule.settings(SchedulerKind.FAIR));
+    loseOne(path, USER);
+    cluster.removeEmptyDynamicQueues();
+    QueueDirectory directory = new QueueDirectory();
+    assertFalse(directory.refresh(cluster.context()).contains(path));
+    assertEquals(Map.of(path, 1L), directory.leaves().stream().filter(Leaf::isDeleted).collect(
+        Collectors.toMap(Leaf::path, leaf -> leaf.metrics().getAggregatePreemptedContainers())));
   }
 
   @Test
@@ -105,6 +121,7 @@ public class ExpiryTest {
     loseOne(ETL, "first");
     loseOne(ETL, "second");
     pageWithUsers().assertSum(1, lost, "overflow=true");
+    queue(ETL).user("second").assertHas(CONTAINERS, 1);
     passUntil(3_600_000, "both to go", () -> !queue(ETL).user("second").exists());
     loseOne(ETL, "third");
     pageWithUsers().assertSum(1, lost, "overflow=true");

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -72,9 +73,14 @@ public final class BeanTree {
 
   /** Of all queues that have a bean. */
   public List<String> paths() {
-    synchronized (ledger) {
-      return queues.stream().map(QueueBeans::path).collect(Collectors.toList());
-    }
+    return copyOfQueues().stream().map(QueueBeans::path).collect(Collectors.toList());
+  }
+
+  /** The beans of the queues that never had a child and have none of those paths, by path. */
+  public Map<String, QueueMetrics> childlessBesides(Set<String> paths) {
+    return copyOfQueues().stream()
+        .filter(queue -> !queue.hasChildren() && !paths.contains(queue.path()))
+        .collect(Collectors.toMap(QueueBeans::path, QueueBeans::metrics, (old, newer) -> newer));
   }
 
   public void countFaultsIn(HookGuard counter) {
@@ -93,10 +99,7 @@ public final class BeanTree {
    * @param exists whether the scheduler has a queue of that path
    */
   public void sweep(Predicate<String> exists, Duration keepQueues, Duration keepUsers) {
-    List<QueueBeans> all;
-    synchronized (ledger) {
-      all = new ArrayList<>(queues);
-    }
+    List<QueueBeans> all = copyOfQueues();
     ledger.settle();
     // Children were made after their parents, and must go before them.
     Collections.reverse(all);
@@ -145,5 +148,11 @@ public final class BeanTree {
 
   void add(QueueBeans queue) {
     queues.add(queue);
+  }
+
+  private List<QueueBeans> copyOfQueues() {
+    synchronized (ledger) {
+      return new ArrayList<>(queues);
+    }
   }
 }

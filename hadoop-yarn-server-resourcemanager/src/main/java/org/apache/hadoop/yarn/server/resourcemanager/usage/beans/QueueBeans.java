@@ -109,6 +109,14 @@ public final class QueueBeans {
     return parent == null;
   }
 
+  QueueMetrics metrics() {
+    return own.metrics();
+  }
+
+  boolean hasChildren() {
+    return hasChildren;
+  }
+
   boolean isInner() {
     return hasChildren && parent != null;
   }

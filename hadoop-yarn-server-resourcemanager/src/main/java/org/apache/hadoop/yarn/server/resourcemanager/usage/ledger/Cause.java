@@ -18,7 +18,9 @@ public enum Cause {
   /** By code that is not Hadoop's own, such as another preemption policy. */
   UNKNOWN;
 
+  private final String label = name().toLowerCase(Locale.ROOT);
+
   public String label() {
-    return name().toLowerCase(Locale.ROOT);
+    return label;
   }
 }
