@@ -47,6 +47,11 @@ public class ConsumptionTest {
         Math.max(100, expectedMs * 0.05));
   }
 
+  /** Holds 200 MB until its first process has ended, so that no pass finds them half freed. */
+  private static String holdBeyond(String command) {
+    return hold(200, "while kill -0 $$; do sleep 0.2; done") + " & " + command;
+  }
+
   private String burnBeforeAndAfter(String gate) {
     return String.join("; ", burn(2), real.noteCpu("before-" + gate), real.gate(gate), burn(2),
         real.noteCpu("after-" + gate));
@@ -60,7 +65,7 @@ public class ConsumptionTest {
     Master computing = real.submit("root.a");
     Master holding = real.submit("root.b");
     Master killed = real.submit("root.c");
-    ContainerId held = holding.run(hold(200, "sleep 15"));
+    ContainerId held = holding.run(holdBeyond("sleep 15"));
     // Each child ends between two samples, and the last one with the container.
     ContainerId computed = computing.run("dd if=/dev/zero of=data bs=1M count=64 conv=fsync; "
         + "dd if=data of=/dev/null bs=1M count=48 iflag=direct; " + burn(2) + "; " + burn(3)
@@ -108,7 +113,7 @@ public class ConsumptionTest {
     Master holding = real.submit("root.b");
     ContainerId withoutNode = computing.run(burnBeforeAndAfter("down"));
     ContainerId withoutManager = computing.run(burnBeforeAndAfter("away"));
-    ContainerId held = holding.run(hold(200, real.gate("end")));
+    ContainerId held = holding.run(holdBeyond(real.gate("end")));
     long heldFrom = Time.monotonicNow();
     double firstHalvesMs = real.notedCpuMs("before-down") + real.notedCpuMs("before-away");
     Await.until("the first halves", () ->

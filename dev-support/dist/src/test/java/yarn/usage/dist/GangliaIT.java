@@ -11,6 +11,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -149,9 +150,10 @@ public class GangliaIT {
     cluster.restart();
     lose(ETL, "ann", 1);
     awaitStored(series(ETL, LOST), 1024);
+    // A wrap-around would store hundreds of millions. A true rate is some 5,000.
     for (String name : List.of(series(ETL, LOST), series(ETL, LOST + "PerSecond"))) {
       List<Double> stored = ganglia.stored(name);
-      assertTrue(name + stored, stored.stream().allMatch(value -> value >= 0 && value <= 6000));
+      assertTrue(name + stored, stored.stream().allMatch(value -> value >= 0 && value <= 60_000));
     }
   }
 
@@ -183,7 +185,8 @@ public class GangliaIT {
     start(OURS, "period=1", "refresh=1s");
     ganglia.awaitValue(series("root.prod", LOST), 0);
     cluster.refreshQueues(List.of(ETL));
-    Await.until("the expiry", () -> {
+    // gmond clears expired series out only now and then.
+    Await.until("the expiry", Duration.ofSeconds(150), () -> {
       now.addAndGet(1000);
       return ganglia.metrics().keySet().stream().noneMatch(name -> name.contains("root.prod"));
     });

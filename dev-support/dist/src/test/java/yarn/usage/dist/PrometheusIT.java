@@ -135,13 +135,18 @@ public class PrometheusIT {
         query(name.group());
       }
 
-      String lost = Long.toString(demo.cell("root", 1));
-      assertEquals(lost,
-          query("round(sum(yarn_queue_preempted_memory_byte_seconds_total) / 2^20)"));
-      assertEquals(lost,
-          query("yarn_jmx_queue_aggregate_memory_mbseconds_preempted{queue='root'}"));
-      assertEquals(Long.toString(demo.cell("root.batch", 0)),
-          query("sum(yarn_jmx_queue_aggregate_containers_preempted{depth='2'})"));
+      // The demo goes on after its table, and may preempt more.
+      Await.until("both routes to agree with the root's bean", () -> {
+        JsonNode root = new ObjectMapper()
+            .readTree(fetch(demo.web("/jmx?qry=Hadoop:service=*,name=QueueMetrics,q0=root")))
+            .at("/beans/0");
+        String lost = root.get("AggregateMemoryMBSecondsPreempted").asText();
+        assertTrue(lost, Long.parseLong(lost) >= demo.cell("root", 1));
+        return List.of(lost, lost, root.get("AggregateContainersPreempted").asText()).equals(
+            List.of(query("round(sum(yarn_queue_preempted_memory_byte_seconds_total) / 2^20)"),
+                query("yarn_jmx_queue_aggregate_memory_mbseconds_preempted{queue='root'}"),
+                query("sum(yarn_jmx_queue_aggregate_containers_preempted{depth='2'})")));
+      });
       assertEquals("0", query("yarn_jmx_usage_hook_errors_total"));
     }
   }

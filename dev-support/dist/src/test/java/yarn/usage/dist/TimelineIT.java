@@ -10,7 +10,10 @@ import static yarn.usage.dist.RealClusterRule.burn;
 import static yarn.usage.dist.RealClusterRule.hold;
 
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -69,11 +72,7 @@ public class TimelineIT {
   private Map<String, Long> metricsOf(ContainerId container) throws Exception {
     Map<String, Long> highest = new HashMap<>();
     Await.until("the end of " + container, () -> {
-      String text = "";
-      for (File file : FileUtils.listFiles(real.getRoot(), new String[] {"thist"}, true)) {
-        text += file.getName().startsWith(container.toString()) ? Files.readString(file.toPath())
-            : "";
-      }
+      String text = storedFor(container);
       for (String line : text.lines().toList()) {
         new ObjectMapper().readTree(line).path("metrics").forEach(metric -> metric.get("values")
             .forEach(value -> highest.merge(metric.get("id").asText(), value.asLong(), Math::max)));
@@ -81,6 +80,21 @@ public class TimelineIT {
       return text.contains("YARN_CONTAINER_FINISHED");
     });
     return highest;
+  }
+
+  /** Empty if a file went meanwhile: the writer deletes each before it puts the next in place. */
+  private String storedFor(ContainerId container) throws IOException {
+    StringBuilder text = new StringBuilder();
+    try {
+      for (File file : FileUtils.listFiles(real.getRoot(), new String[] {"thist"}, true)) {
+        if (file.getName().startsWith(container.toString())) {
+          text.append(Files.readString(file.toPath()));
+        }
+      }
+    } catch (NoSuchFileException | UncheckedIOException e) {
+      return "";
+    }
+    return text.toString();
   }
 
   private static long clientsIn(RealCluster cluster) throws Exception {

@@ -62,7 +62,7 @@ public final class Demo {
 
     say(PROD + " asks for its half of the node");
     prod.ask(4);
-    runUntil("preemption", () -> prod.running() == 4);
+    runUntil("preemption", () -> prod.running() == 4 && etl.running() + adhoc.running() <= 4);
     say("The scheduler has preempted " + (etl.lostContainers() + adhoc.lostContainers())
         + " containers. " + ETL + " asks for its own again");
     etl.ask(etl.lostContainers());

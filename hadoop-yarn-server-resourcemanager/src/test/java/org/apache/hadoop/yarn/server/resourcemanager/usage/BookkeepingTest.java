@@ -131,6 +131,8 @@ public class BookkeepingTest {
       app.run(request(1, gb(1)));
       app.kill();
     }
+    // Beans are registered in order, on a thread of their own.
+    queue("root").user("visitor4").assertHas("AppsSubmitted", 1);
     cluster.removeEmptyDynamicQueues();
     sweepUntil("the beans to go", () -> beansWith("dynamic") + beansWith("visitor") == 0);
     expect(true, false, beansWith("dynamic") > 0);

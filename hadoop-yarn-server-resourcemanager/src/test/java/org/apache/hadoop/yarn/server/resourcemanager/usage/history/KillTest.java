@@ -27,13 +27,13 @@ import yarn.usage.cluster.Jvm;
  */
 public class KillTest {
   private static final long START = StoreRule.at("2026-12-31T12:00Z");
-  private static final long SPEED = 18_000;
+  private static final int LIVES = 8;
   private static final long[] SIZE = {1024, 1};
 
   @Rule
   public final StoreRule rule = new StoreRule();
 
-  /** Takes the directory and the time to start at. One container has run since long before. */
+  /** Takes a directory, a time and a pause in ms. One container has run since long before. */
   public static void main(String[] args) throws Exception {
     Configuration conf = new Configuration();
     conf.set(HistorySettings.DIRECTORY, args[0]);
@@ -50,8 +50,8 @@ public class KillTest {
     while (!System.out.checkError()) {
       Await.until("the flush", () -> history.rowsWaiting() == 0);
       System.out.println(now.get());
-      Thread.sleep(100);
-      now.addAndGet(100 * SPEED);
+      Thread.sleep(Long.parseLong(args[2]));
+      now.addAndGet(HOUR / 2);
       history.tick();
     }
   }
@@ -61,9 +61,12 @@ public class KillTest {
     rule.open();
     Random random = new Random(1);
     long time = START;
-    for (int life = 0; life < 8; life++) {
+    for (int life = 0; life < LIVES || (life < LIVES + 4 && !hasRolledUpADay()); life++) {
+      // Rolling up waits for the flushes, so on a slow disk it needs longer pauses.
+      long pauseMs = 100L << Math.max(0, life - LIVES + 1);
       Process process = Jvm.command(List.of(), List.of("-XX:TieredStopAtLevel=1",
-              KillTest.class.getName(), rule.getRoot().toURI().toString(), Long.toString(time)))
+              KillTest.class.getName(), rule.getRoot().toURI().toString(), Long.toString(time),
+              Long.toString(pauseMs)))
           .redirectError(ProcessBuilder.Redirect.INHERIT).start();
       long flushed = 0;
       try {
@@ -81,6 +84,10 @@ public class KillTest {
       assertEquals("life " + life, SIZE[0] * (report.to() - START), StoreRule.memoryMs(report));
       time = flushed + 2 * HOUR + random.nextInt((int) HOUR);
     }
-    assertTrue(rule.files().stream().anyMatch(file -> file.header().tier() == Tier.DAILY));
+    assertTrue(hasRolledUpADay());
+  }
+
+  private boolean hasRolledUpADay() throws Exception {
+    return rule.files().stream().anyMatch(file -> file.header().tier() == Tier.DAILY);
   }
 }
