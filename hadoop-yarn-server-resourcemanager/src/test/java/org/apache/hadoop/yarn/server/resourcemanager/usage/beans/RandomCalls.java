@@ -151,9 +151,10 @@ public final class RandomCalls
       wantsPartition &= type != String.class;
     }
     // An application has one user, and leaves its queue only by a move.
+    int home = List.of(path, arguments.stream().filter(String.class::isInstance).toList())
+        .hashCode();
     arguments.replaceAll(argument -> argument instanceof ApplicationId id && !moves
-        ? ApplicationId.newInstance(
-            List.of(path, arguments.get(arguments.size() - 2)).hashCode(), id.getId()) : argument);
+        ? ApplicationId.newInstance(home, id.getId()) : argument);
     method.invoke(queues.get(path), arguments.toArray());
   }
 
