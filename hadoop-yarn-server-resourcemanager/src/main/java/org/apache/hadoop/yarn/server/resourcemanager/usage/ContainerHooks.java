@@ -122,7 +122,7 @@ public final class ContainerHooks
   void relocated() {
     SchedulerNode host = node;
     if (host != null) {
-      ifOpen((open, owner) -> open.charge(owner, host.getPartition()));
+      ifOpen((open, owner) -> open.charge(owner, host.getPartition(), host.getNodeID()));
     }
   }
 

@@ -7,9 +7,9 @@ import java.util.Iterator;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import java.util.function.LongUnaryOperator;
 
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Figures;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Portion;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
 
 /** Rows in memory, all for one stretch of time. Immutable. */
@@ -27,7 +27,7 @@ final class Batch implements Source {
     NavigableMap<RowKey, Figures> merged = new TreeMap<>();
     for (Batch batch : Arrays.asList(this, next)) {
       batch.rows.forEach((key, figures) -> merged.computeIfAbsent(key, unused -> new Figures())
-          .add(figures, LongUnaryOperator.identity()));
+          .add(figures, Portion.WHOLE));
     }
     Header last = next.header;
     return new Batch(new Header(Tier.INCOMING, header.covered().plus(last.covered()), Spans.NONE,

@@ -9,9 +9,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import java.util.function.LongUnaryOperator;
 
 import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Portion;
 
 /** The time that is taken from one source, and how its rows are cut to fit that and a grid. */
 final class Claim {
@@ -104,33 +104,21 @@ final class Claim {
    * The part of a row that falls in one bucket. A row's sums are spread evenly over its time, and
    * rounded so that its pieces add up to it exactly.
    */
-  static final class Piece implements LongUnaryOperator {
+  static final class Piece {
     private final Range<Long> bucket;
-    private final long start;
-    private final long end;
-    private final long length;
+    private final Portion portion;
 
     Piece(Range<Long> bucket, long start, long end, long length) {
       this.bucket = bucket;
-      this.start = start;
-      this.end = end;
-      this.length = length;
+      portion = new Portion(start, end, length);
     }
 
     Range<Long> bucket() {
       return bucket;
     }
 
-    @Override
-    public long applyAsLong(long sum) {
-      return upTo(sum, end) - upTo(sum, start);
-    }
-
-    private long upTo(long sum, long position) {
-      if (position == 0 || position == length) {
-        return position == 0 ? 0 : sum;
-      }
-      return sum / length * position + Math.round((double) (sum % length) * position / length);
+    Portion portion() {
+      return portion;
     }
   }
 }

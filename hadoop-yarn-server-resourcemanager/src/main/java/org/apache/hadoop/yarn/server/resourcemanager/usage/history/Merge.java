@@ -59,7 +59,7 @@ final class Merge implements Source.Cursor {
         for (Claim.Piece piece : input.claim.piecesOf(input.row)) {
           byTime.computeIfAbsent(piece.bucket().lowerEndpoint(),
                   from -> new Row(new Figures()).set(key, from, piece.bucket().upperEndpoint()))
-              .figures().add(input.row.figures(), piece);
+              .figures().add(input.row.figures(), piece.portion());
         }
       }
     }

@@ -11,6 +11,7 @@ import java.util.function.LongSupplier;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.CustomResources;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Figures;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Journal;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Measure;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Survivor;
 
@@ -85,8 +86,9 @@ final class Recorder {
     List<String> names = CustomResources.names();
     for (Survivor survivor : survivors) {
       rows.computeIfAbsent(survivor.key(), unused -> new Figures())
-          .addResources(resource -> survivor.millis(resource, beganAt - from)
-              - survivor.millis(resource, beganAt - to), names);
+          .add(Measure.AMOUNT, resource -> resource >= survivor.size().length ? 0
+              : survivor.size()[resource] * (Math.min(survivor.ranMs(), beganAt - from)
+              - Math.min(survivor.ranMs(), beganAt - to)), names);
     }
     Spans gap = Spans.of(from, to);
     return new Batch(header(gap, gap), rows);

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Figures;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Histogram;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Measure;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.ResourceSeconds;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.ResourceTime;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
@@ -40,27 +41,27 @@ public final class ReportRow {
   void add(RowKey stored, Figures figures, LongUnaryOperator part) {
     Sums total = sums.computeIfAbsent(stored.kind(), unused -> new Sums());
     for (int column = 0; column < Figures.PEAK_MEMORY; column++) {
-      if (figures.get(column) != 0) {
-        total.columns.addThousandths(column, part.applyAsLong(figures.get(column)));
+      if (figures.columns().get(column) != 0) {
+        total.columns.addThousandths(column, part.applyAsLong(figures.columns().get(column)));
       }
     }
     for (int i = 0; i < Use.ALL.size(); i++) {
-      if (figures.get(Figures.FIRST_USE + i) != 0) {
-        used.add(Use.ALL.get(i), part.applyAsLong(figures.get(Figures.FIRST_USE + i)));
+      if (figures.columns().get(Figures.FIRST_USE + i) != 0) {
+        used.add(Use.ALL.get(i), part.applyAsLong(figures.columns().get(Figures.FIRST_USE + i)));
       }
     }
     if (!figures.customResources().isEmpty()) {
-      figures.customResources().forEach((name, millis) -> total.custom
+      figures.customResources().forEach((name, custom) -> total.custom
           .computeIfAbsent(name, unused -> new ResourceTime())
-          .addThousandths(0, part.applyAsLong(millis)));
+          .addThousandths(0, part.applyAsLong(custom.get(Measure.AMOUNT.number()))));
     }
     firstContainerWaits.add(figures.firstContainerWaits(), part);
     containerWaits.add(figures.containerWaits(), part);
-    if (figures.get(Figures.PEAK_MEMORY) > 0) {
+    if (figures.columns().get(Figures.PEAK_MEMORY) > 0) {
       hasSeveralPeaks |= peakOf != null && !peakOf.equals(stored);
       peakOf = stored;
-      peakMemory = Math.max(peakMemory, figures.get(Figures.PEAK_MEMORY));
-      peakVcores = Math.max(peakVcores, figures.get(Figures.PEAK_VCORES));
+      peakMemory = Math.max(peakMemory, figures.columns().get(Figures.PEAK_MEMORY));
+      peakVcores = Math.max(peakVcores, figures.columns().get(Figures.PEAK_VCORES));
     }
   }
 

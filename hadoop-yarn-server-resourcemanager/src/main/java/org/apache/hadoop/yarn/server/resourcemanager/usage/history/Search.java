@@ -93,7 +93,7 @@ final class Search {
       }
       if (byTime != null) {
         for (Claim.Piece piece : claim.piecesOf(row)) {
-          rowFor(group, byTime, piece.bucket()).add(key, row.figures(), piece);
+          rowFor(group, byTime, piece.bucket()).add(key, row.figures(), piece.portion());
         }
       }
     }

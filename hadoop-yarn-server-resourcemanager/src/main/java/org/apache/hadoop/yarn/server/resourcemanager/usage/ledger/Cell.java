@@ -71,7 +71,7 @@ final class Cell {
 
   void report(Map<RowKey, Figures> rows, List<String> customNames, long now) {
     Figures usage = new Figures();
-    usage.addResources(resource -> allocated.millis(resource, now), customNames);
+    allocated.addTo(usage, Measure.AMOUNT, customNames, now);
     usage.firstContainerWaits().add(firstContainerWaits);
     usage.containerWaits().add(containerWaits);
     if (used != null) {
@@ -83,7 +83,7 @@ final class Cell {
     lost.forEach((row, work) -> {
       Figures loss = new Figures();
       loss.add(Figures.CONTAINERS, work.containers());
-      loss.addResources(resource -> work.seconds(resource).millis(), customNames);
+      loss.add(Measure.AMOUNT, resource -> work.seconds(resource).millis(), customNames);
       rows.put(row, loss);
     });
   }

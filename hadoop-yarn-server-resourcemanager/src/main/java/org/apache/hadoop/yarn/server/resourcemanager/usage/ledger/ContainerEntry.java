@@ -4,6 +4,8 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
 import java.util.concurrent.TimeUnit;
 
+import org.apache.hadoop.yarn.api.records.NodeId;
+
 /**
  * A live container: its size over time, and any plan to preempt it. Each method takes the attempt
  * that owns the container now, since that may change. Only its first end counts.
@@ -87,8 +89,8 @@ public final class ContainerEntry {
     }
   }
 
-  /** From now on it is charged to the owner's present queue, in that partition. */
-  public void charge(AttemptEntry owner, String newPartition) {
+  /** From now on it is charged to the owner's present queue, in the partition of that node. */
+  public void charge(AttemptEntry owner, String newPartition, NodeId node) {
     synchronized (ledger) {
       if (ended) {
         return;
@@ -102,7 +104,7 @@ public final class ContainerEntry {
       cell.allocate(size, 1, now);
       if (hasTimeToCatchUp) {
         hasTimeToCatchUp = false;
-        ledger.journal().recovered(cell, size, allocatedAt, now);
+        ledger.journal().recovered(cell, node, size, allocatedAt, now);
       }
     }
   }

@@ -2,18 +2,16 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
-import java.util.Arrays;
+import java.math.BigInteger;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntToLongFunction;
-import java.util.function.LongUnaryOperator;
-
-import org.apache.hadoop.thirdparty.com.google.common.math.LongMath;
 
 /**
- * The numbers of one row of history. Resource-time is in milliseconds, so that rolling up is exact;
- * a day of a petabyte fits. Not thread-safe, and not changed once it is handed on.
+ * The numbers of one row of history. Resource-time is in milliseconds, so that rolling up is exact.
+ * Not thread-safe, and not changed once it is handed on.
  */
 public final class Figures {
   /** Allocated in a usage row, and lost in a row of lost work. */
@@ -32,23 +30,26 @@ public final class Figures {
   public static final int FIRST_USE = 10;
   public static final int COLUMNS = 20;
 
-  private final long[] values = new long[COLUMNS];
-  private final Map<String, Long> customResources = new TreeMap<>();
+  private final Sums columns = new Sums(COLUMNS);
   private final Histogram firstContainerWaits = new Histogram();
   private final Histogram containerWaits = new Histogram();
+  private Map<String, Sums> customResources = Collections.emptyMap();
 
-  public long get(int column) {
-    return values[column];
+  public Sums columns() {
+    return columns;
   }
 
-  public void add(int column, long value) {
-    values[column] = isPeak(column)
-        ? Math.max(values[column], value) : LongMath.saturatedAdd(values[column], value);
-  }
-
-  /** As {@link #MEMORY}, by resource name. */
-  public Map<String, Long> customResources() {
+  /** By resource name; each has a sum for every {@link Measure}. */
+  public Map<String, Sums> customResources() {
     return customResources;
+  }
+
+  /** Adds the resource if it is new. */
+  public Sums customResource(String name) {
+    if (customResources.isEmpty()) {
+      customResources = new TreeMap<>();
+    }
+    return customResources.computeIfAbsent(name, unused -> new Sums(Measure.ALL.size()));
   }
 
   public Histogram firstContainerWaits() {
@@ -59,45 +60,85 @@ public final class Figures {
     return containerWaits;
   }
 
-  /** Adds to memory, vcores and the custom resources, which YARN numbers in that order. */
-  public void addResources(IntToLongFunction millis, List<String> customNames) {
-    add(MEMORY, millis.applyAsLong(Work.MEMORY));
-    add(VCORES, millis.applyAsLong(Work.VCORES));
-    for (int i = 0; i < customNames.size(); i++) {
-      addCustom(customNames.get(i), millis.applyAsLong(Work.FIRST_CUSTOM + i));
+  public void add(int column, long value) {
+    if (isPeak(column)) {
+      columns.raise(column, value);
+    } else {
+      columns.add(column, value);
     }
   }
 
-  /** Adds what {@code part} makes of each of the other's sums. Maxima are taken whole. */
-  public void add(Figures other, LongUnaryOperator part) {
-    for (int column = 0; column < COLUMNS; column++) {
-      long value = other.values[column];
-      add(column, value == 0 || isPeak(column) ? value : part.applyAsLong(value));
+  /** Adds to memory, vcores and the custom resources, which YARN numbers in that order. */
+  public void add(Measure measure, IntToLongFunction byResource, List<String> customNames) {
+    for (int resource = 0; resource < Work.FIRST_CUSTOM + customNames.size(); resource++) {
+      long value = byResource.applyAsLong(resource);
+      if (value != 0 && measure == Measure.PEAK) {
+        sumsOf(resource, customNames).raise(numberOf(measure, resource), value);
+      } else if (value != 0) {
+        sumsOf(resource, customNames).add(numberOf(measure, resource), value);
+      }
     }
-    other.customResources.forEach((name, value) -> addCustom(name, part.applyAsLong(value)));
-    firstContainerWaits.add(other.firstContainerWaits, part);
-    containerWaits.add(other.containerWaits, part);
+  }
+
+  /** Adds resource-time that may not fit in a long. */
+  public void add(Measure measure, int resource, BigInteger millis, List<String> customNames) {
+    if (millis.signum() > 0 && resource < Work.FIRST_CUSTOM + customNames.size()) {
+      sumsOf(resource, customNames).add(numberOf(measure, resource), millis);
+    }
+  }
+
+  /** Adds that portion of each of the other's sums. Maxima are taken whole. */
+  public void add(Figures other, Portion portion) {
+    for (int column = 0; column < COLUMNS; column++) {
+      if (isPeak(column)) {
+        columns.raise(column, other.columns.get(column));
+      } else {
+        columns.add(column, other.columns, portion);
+      }
+    }
+    for (Map.Entry<String, Sums> resource : other.customResources.entrySet()) {
+      Sums sums = customResource(resource.getKey());
+      for (Measure measure : Measure.ALL) {
+        if (measure == Measure.PEAK) {
+          sums.raise(measure.number(), resource.getValue().get(measure.number()));
+        } else {
+          sums.add(measure.number(), resource.getValue(), portion);
+        }
+      }
+    }
+    firstContainerWaits.add(other.firstContainerWaits, portion);
+    containerWaits.add(other.containerWaits, portion);
   }
 
   public boolean isEmpty() {
-    return Arrays.stream(values).allMatch(value -> value == 0) && customResources.isEmpty()
-        && firstContainerWaits.count() == 0 && containerWaits.count() == 0;
+    return columns.isEmpty() && firstContainerWaits.count() == 0 && containerWaits.count() == 0
+        && customResources.values().stream().allMatch(Sums::isEmpty);
   }
 
   public void clear() {
-    Arrays.fill(values, 0);
-    customResources.clear();
+    columns.clear();
+    customResources = Collections.emptyMap();
     firstContainerWaits.clear();
     containerWaits.clear();
   }
 
-  private static boolean isPeak(int column) {
-    return column == PEAK_MEMORY || column == PEAK_VCORES;
+  /** No less than it takes of the heap. */
+  public int heapBytes() {
+    // A histogram's array may be twice as long as it needs.
+    return 400 + 160 * customResources.size()
+        + 2 * Long.BYTES * (firstContainerWaits.buckets() + containerWaits.buckets());
   }
 
-  private void addCustom(String name, long value) {
-    if (value != 0) {
-      customResources.merge(name, value, LongMath::saturatedAdd);
-    }
+  private Sums sumsOf(int resource, List<String> customNames) {
+    return resource < Work.FIRST_CUSTOM ? columns
+        : customResource(customNames.get(resource - Work.FIRST_CUSTOM));
+  }
+
+  private static int numberOf(Measure measure, int resource) {
+    return resource < Work.FIRST_CUSTOM ? measure.column(resource) : measure.number();
+  }
+
+  private static boolean isPeak(int column) {
+    return column == PEAK_MEMORY || column == PEAK_VCORES;
   }
 }

@@ -11,6 +11,8 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.ObjLongConsumer;
 
+import org.apache.hadoop.yarn.api.records.NodeId;
+
 /**
  * The ledger's side of history: rows for the time since the last cut. It takes the ledger's lock
  * for one queue at a time, so a cut never holds up the scheduler for long.
@@ -68,10 +70,10 @@ public final class Journal {
   }
 
   /** Accounts for a recovered container's time before its node reported it. */
-  void recovered(Cell cell, long[] size, long allocatedAt, long now) {
+  void recovered(Cell cell, NodeId node, long[] size, long allocatedAt, long now) {
     cell.catchUp(size, now - Math.max(beganAt, allocatedAt));
     if (survivors != null && allocatedAt < beganAt) {
-      survivors.add(new Survivor(cell.key(), size, beganAt - allocatedAt));
+      survivors.add(new Survivor(cell.key(), node.toString(), size, beganAt - allocatedAt));
     }
   }
 

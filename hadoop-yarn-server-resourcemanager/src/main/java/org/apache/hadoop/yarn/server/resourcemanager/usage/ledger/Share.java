@@ -64,10 +64,8 @@ final class Share {
   /** Adds the rows since the last cut. */
   void report(Map<RowKey, Figures> rows, List<String> customNames, long now) {
     Figures figures = new Figures();
-    figures.add(Figures.PENDING_MEMORY, pending.millis(Work.MEMORY, now));
-    figures.add(Figures.PENDING_VCORES, pending.millis(Work.VCORES, now));
-    figures.add(Figures.GUARANTEED_MEMORY, guaranteed.millis(Work.MEMORY, now));
-    figures.add(Figures.GUARANTEED_VCORES, guaranteed.millis(Work.VCORES, now));
+    pending.addTo(figures, Measure.PENDING, customNames, now);
+    guaranteed.addTo(figures, Measure.GUARANTEED, customNames, now);
     figures.add(Figures.STARVED, starvedMs + (starved ? now - starvedSince : 0));
     figures.add(Figures.PEAK_MEMORY, peakMemory);
     figures.add(Figures.PEAK_VCORES, peakVcores);

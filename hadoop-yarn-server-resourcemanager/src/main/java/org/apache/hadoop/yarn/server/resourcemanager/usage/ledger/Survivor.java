@@ -2,16 +2,16 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
-import org.apache.hadoop.thirdparty.com.google.common.math.LongMath;
-
-/** A container that ran before this ResourceManager was active, and still runs. Immutable. */
+/** A container that ran before this ResourceManager was active, and still ran then. Immutable. */
 public final class Survivor {
   private final RowKey key;
+  private final String node;
   private final long[] size;
   private final long ranMs;
 
-  Survivor(RowKey key, long[] size, long ranMs) {
+  Survivor(RowKey key, String node, long[] size, long ranMs) {
     this.key = key;
+    this.node = node;
     this.size = size;
     this.ranMs = ranMs;
   }
@@ -20,9 +20,17 @@ public final class Survivor {
     return key;
   }
 
-  /** Its resource-milliseconds in so long a time just before the ledger began. */
-  public long millis(int resource, long ms) {
-    return resource < size.length
-        ? LongMath.saturatedMultiply(size[resource], Math.min(ms, ranMs)) : 0;
+  public String node() {
+    return node;
+  }
+
+  /** Do not change it. */
+  public long[] size() {
+    return size;
+  }
+
+  /** For how long it had run when the ledger began. */
+  public long ranMs() {
+    return ranMs;
   }
 }

@@ -11,6 +11,7 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptEntry;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo;
@@ -45,7 +46,7 @@ public class KillTest {
         ledger.journal(), now::get, new Handover());
     AttemptEntry attempt = ledger.openAttempt(new AttemptInfo(
         null, "ann", AttemptInfo.Origin.RECOVERED, AttemptInfo.UserTotals.NOT_KEPT), "root.a");
-    attempt.recover(SIZE, 1000 * HOUR).charge(attempt, "");
+    attempt.recover(SIZE, 1000 * HOUR).charge(attempt, "", NodeId.newInstance("node", 1));
     // Printing fails once the test has gone.
     while (!System.out.checkError()) {
       Await.until("the flush", () -> history.rowsWaiting() == 0);

@@ -245,7 +245,7 @@ public class StoreTest {
   public void newerFormatIsNamedAndLeftAlone() throws IOException {
     Store store = rule.open();
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    new DataFileWriter<>(new RowFormat()).setMeta("yarn.usage.format", 3)
+    new DataFileWriter<>(new RowFormat()).setMeta("yarn.usage.format", 4)
         .create(RowFormat.SCHEMA, bytes).close();
     CRC32 crc = new CRC32();
     crc.update(bytes.toByteArray());
@@ -253,7 +253,7 @@ public class StoreTest {
         .resolve("1-2-3-%08x.avro".formatted(crc.getValue())), bytes.toByteArray());
     rule.rollUp(START, ALL);
     assertEquals(
-        Map.of("file:" + file, "it has format version 3, and this release reads up to version 2"),
+        Map.of("file:" + file, "it has format version 4, and this release reads up to version 3"),
         store.list(Spans.of(0, START)).unreadable());
   }
 
