@@ -46,6 +46,11 @@ final class ContainerPayer implements Payer {
   }
 
   @Override
+  public String partition() {
+    return entry.partition();
+  }
+
+  @Override
   public void charge(Used used) {
     AttemptEntry current = hooks.currentAttempt(owner().id().getApplicationId(), attempt);
     attempt = current;

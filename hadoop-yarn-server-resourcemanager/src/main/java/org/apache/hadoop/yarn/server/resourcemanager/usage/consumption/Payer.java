@@ -20,5 +20,7 @@ public interface Payer {
 
   String queue();
 
+  String partition();
+
   void charge(Used used);
 }

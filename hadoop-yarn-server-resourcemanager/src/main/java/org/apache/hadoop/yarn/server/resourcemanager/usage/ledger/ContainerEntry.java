@@ -33,7 +33,7 @@ public final class ContainerEntry {
   private Cell cell;
   private boolean hasTimeToCatchUp;
   /** That of its cell, or of its last one. */
-  private String partition = "";
+  private volatile String partition = "";
   private volatile boolean ended;
 
   ContainerEntry(Ledger ledger, long[] size, long allocatedAt, AttemptInfo.Origin origin) {
@@ -52,6 +52,10 @@ public final class ContainerEntry {
   /** Do not change it. */
   public long[] size() {
     return size;
+  }
+
+  public String partition() {
+    return partition;
   }
 
   public boolean hasEnded() {
