@@ -50,7 +50,10 @@
   async function get(path, parameters) {
     const response = await fetch(url(path, parameters));
     const answer = await response.json().catch(() => ({}));
-    if (!response.ok) {
+    if (path && response.status === 400) {
+      // Only history knows a queue that was deleted long ago, and it reports a mistyped one.
+      return {applications: []};
+    } else if (!response.ok) {
       throw new Error(answer.error || `The ResourceManager answered ${response.status}.`);
     }
     (answer.problems || []).forEach(problem => notice('problem', problem));
