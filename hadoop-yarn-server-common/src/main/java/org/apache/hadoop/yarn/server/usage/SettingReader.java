@@ -18,6 +18,16 @@ import org.apache.hadoop.thirdparty.com.google.common.primitives.Ints;
 
 /** Parses settings as people type them. A bad one is named, with its value and what is allowed. */
 public final class SettingReader {
+  /** From a parser: the text has more than one meaning, or none. The message says why. */
+  public static final class Unclear extends IllegalArgumentException {
+    private static final long serialVersionUID = 1L;
+
+    public Unclear(String cause) {
+      super(cause);
+    }
+  }
+
+  private static final Duration SHORTEST_MONTH = Duration.ofDays(28);
   private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) *([a-z]+)");
   private static final Map<String, Duration> UNITS = ImmutableMap.<String, Duration>builder()
       .put("ms|millis|milliseconds?", Duration.ofMillis(1))
@@ -81,13 +91,21 @@ public final class SettingReader {
     try {
       return Objects.requireNonNull(parser.apply(text.trim()));
     } catch (RuntimeException e) {
-      throw new IllegalArgumentException(
-          prefix + key + " is \"" + text + "\", but must be " + allowed, e);
+      throw new IllegalArgumentException(prefix + key + " is \"" + text + "\", but "
+          + (e instanceof Unclear ? e.getMessage() + "; it " : "") + "must be " + allowed, e);
     }
   }
 
-  /** Null unless it is a duration within those limits. */
+  /**
+   * Null unless it is a duration within those limits.
+   *
+   * @throws Unclear for a capital M, if so many months would be within the limits too
+   */
   public static Duration parseDuration(String text, String min, String max) {
+    if (text.matches("\\d{1,4} *M") && within(SHORTEST_MONTH.multipliedBy(
+        parseDuration(text).toMinutes()), parseDuration(min), parseDuration(max)) != null) {
+      throw new Unclear("M may mean minutes or months");
+    }
     return within(parseDuration(text), parseDuration(min), parseDuration(max));
   }
 

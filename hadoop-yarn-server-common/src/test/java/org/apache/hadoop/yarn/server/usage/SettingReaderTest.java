@@ -40,6 +40,13 @@ public class SettingReaderTest {
   }
 
   @Test
+  public void capitalMIsRefusedWhereMonthsCouldBeMeant() {
+    String message = assertThrows(IllegalArgumentException.class,
+        () -> reading("6M").duration("keep", null, "1s", "365d")).getMessage();
+    assertTrue(message, message.startsWith("keep is \"6M\", but M may mean minutes or months"));
+  }
+
+  @Test
   public void flagsAndNumbers() {
     assertTrue(reading(" TRUE ").flag("on"));
     assertFalse(reading(null).flag("on"));

@@ -31,16 +31,17 @@ public class QueryFuzzTest {
       "/applications", "/containers", "/nodes", "/metrics");
   private static final List<String> TIMES = List.of("2026", "2026-12", "2026-12-01", "now", "-7d",
       "2026-12-01T00:30+01:00", "1796083200000", "1971-01-02", "9998-12-31", "-36500d",
-      "2026-02-30");
+      "2026-02-30", "-1mo", "-9999y", "-3M", "20261201", "2026-12-01 00:30:00 +0100");
   private static final Map<String, List<String>> VALUES = new TreeMap<>(Map.of("from", TIMES,
-      "to", TIMES, "step", List.of("5m", "1h", "month", "366d", "0s", "999999999w"),
+      "to", TIMES, "step", List.of("5m", "1h", "month", "366d", "0s", "999999999w", "daily"),
       "groupBy", List.of("queue,user", "none", "cause;beneficiary", "partition"),
-      "queue", List.of("root", "batch", ClusterRule.ETL), "depth", List.of("0", "1", "100"),
+      "queue", List.of("root", "batch", ClusterRule.ETL, "etl,Root.prod.", "root.batch.*"),
+      "depth", List.of("0", "1", "100"),
       "format", List.of("csv", "json"), "limit", List.of("1", "1000"),
       "application", List.of("application_1_0001"),
       "container", List.of("container_e01_1_0001_01_000001")));
   private static final List<String> OTHER_NAMES =
-      List.of("user", "users", "node", "cause", "beneficiary");
+      List.of("user", "users", "node", "cause", "beneficiary", "partition", "partial", "team");
   private static final List<String> NOISE =
       List.of("", "-", ".", "_", ":", ",", " ", "+", "%", "\"",
       "<", "\n", "\0", "0", "99999999999999999999", "\u0663", "\u0130", "\ud83d\ude00", "e", "T");
@@ -85,7 +86,8 @@ public class QueryFuzzTest {
       if (answer.statusCode() != 200) {
         assertEquals(path + ": " + answer.body(), 400, answer.statusCode());
         String error = new ObjectMapper().readTree(answer.body()).get("error").asText();
-        assertTrue(path + ": " + error, names.stream().anyMatch(error::contains));
+        assertTrue(path + ": " + error, names.stream()
+            .anyMatch(name -> error.contains(name.equals("users") ? "user" : name)));
       }
     }
     assertEquals(Set.of(200, 400), statuses);

@@ -94,7 +94,6 @@ public class WebTest {
     assertTrue(web.json(USAGE + "waiting?user=cy").findValue("diagnostics").asText()
         .contains("waiting for resources to be assigned for AM"));
     assertEquals(List.of(USER, "cy"), users("waiting?queue=batch"));
-    assertEquals(List.of(), users("waiting?queue=root.bat"));
     assertTrue(web.json(USAGE + "waiting?Limit=1").get("more").asBoolean());
 
     JsonNode newest = web.json(USAGE + "preemptions").at("/preemptions/0");
@@ -110,7 +109,7 @@ public class WebTest {
         USAGE + "waiting?limit=0");
     web.assertRefused(400, "must be one of between_queues,", USAGE + "preemptions?cause=luck");
     web.assertRefused(400, "application is \"7\"", USAGE + "preemptions?application=7");
-    web.assertRefused(400, "queue is given 2 times", USAGE + "waiting?queue=a&queue=b");
+    web.assertRefused(400, "limit is given 2 times", USAGE + "waiting?limit=1&limit=2");
   }
 
   @Test

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -54,7 +55,9 @@ final class ConsumptionReports {
 
   /** Those that left most memory idle come first. */
   ObjectNode applications() {
-    BiPredicate<String, AttemptInfo> wanted = listing.wanted();
+    listing.takes("queue", "user", "application");
+    BiPredicate<String, AttemptInfo> wanted =
+        listing.wanted(book.applications().stream().map(ApplicationRecord::queue));
     return listing.list("applications", book.applications().stream()
         .filter(record -> wanted.test(record.queue(), record.owner()))
         .map(record -> Pair.of(record, record.used()))
@@ -64,28 +67,35 @@ final class ConsumptionReports {
 
   /** The newest come first. */
   ObjectNode containers() {
-    BiPredicate<String, AttemptInfo> wanted = listing.wanted();
+    listing.takes("queue", "user", "application", "partition", "container", "node");
+    BiPredicate<String, AttemptInfo> wanted =
+        listing.wanted(book.containers().map(record -> record.payer().queue()));
+    Predicate<String> partition =
+        listing.partitions(book.containers().map(record -> record.payer().partition()));
     Predicate<ContainerId> container = listing.id("container",
         "container_1700000000000_0001_01_000001", ContainerId::fromString);
-    Predicate<NodeId> node = nodeFilter();
+    Predicate<NodeId> node =
+        new NodeFilter(listing.parameters(), context, book.containers().map(ContainerRecord::node));
     return listing.list("containers", book.containers()
         .filter(record -> container.test(record.id()) && node.test(record.node())
+            && partition.test(record.payer().partition())
             && wanted.test(record.payer().queue(), record.payer().owner()))
         .sorted(Comparator.comparing(ContainerRecord::id).reversed()),
         ConsumptionReports::describe);
   }
 
   ObjectNode nodes() {
-    Predicate<NodeId> wanted = nodeFilter();
+    listing.takes("node", "partition");
+    Predicate<NodeId> wanted = new NodeFilter(listing.parameters(), context, Stream.empty());
+    PartitionFilter partition = listing.partitions(Stream.empty());
     return listing.list("nodes", book.nodes().stream()
-        .filter(node -> wanted.test(node.id()) && context.getRMNodes().containsKey(node.id()))
+        .filter(node -> wanted.test(node.id()) && context.getRMNodes().containsKey(node.id())
+            && (!partition.isGiven() || partition.test(partitionOf(node.id()))))
         .sorted(Comparator.comparing(NodeRecord::id)), ConsumptionReports::describe);
   }
 
-  private Predicate<NodeId> nodeFilter() {
-    String text = listing.parameters().text("node");
-    return node -> text == null || text.equalsIgnoreCase(node.getHost())
-        || text.equalsIgnoreCase(node.toString());
+  private String partitionOf(NodeId node) {
+    return context.getNodeLabelManager().getLabelsOnNode(node).stream().findAny().orElse("");
   }
 
   private void describe(ApplicationRecord record, Used used, ObjectNode row) {

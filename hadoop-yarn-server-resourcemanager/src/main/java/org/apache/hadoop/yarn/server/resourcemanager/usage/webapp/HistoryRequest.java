@@ -5,16 +5,18 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.webapp;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
 import org.apache.hadoop.thirdparty.com.google.common.base.Splitter;
 import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
+import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.Leaf;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Query;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Query.Dimension;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.QueuePaths;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
 import org.apache.hadoop.yarn.server.usage.SettingReader;
 
@@ -29,12 +31,47 @@ final class HistoryRequest {
   private final Parameters parameters;
   private final Viewer viewer;
   private final Times times;
+  private final QueueFilter queues;
+  private final PartitionFilter partitions;
+  private final boolean allowsPartial;
 
-  HistoryRequest(UsageState state, Parameters parameters, Viewer viewer) {
+  HistoryRequest(RMContext context, UsageState state, Parameters parameters, Viewer viewer) {
+    if (parameters.has("application")) {
+      throw Refusal.badRequest("application cannot be asked here, since history is not kept by"
+          + " application; /applications has those that the ResourceManager still knows");
+    }
+    parameters.allowOnly("from", "to", "step", "groupBy", "queue", "user", "partition", "depth",
+        "format", "partial");
     this.state = state;
     this.parameters = parameters;
     this.viewer = viewer;
     times = new Times(state.settings().history().zone(), state.history().now());
+    queues = new QueueFilter(parameters, "queue", context);
+    partitions = new PartitionFilter(parameters, context);
+    allowsPartial = parameters.flag("partial");
+  }
+
+  /** Whether the caller takes an answer that lacks stored rows. */
+  boolean allowsPartial() {
+    return allowsPartial;
+  }
+
+  /** The asked paths that are not in today's tree. Only history can tell if they ever were. */
+  List<String> queuesNotInScheduler() {
+    return queues.notInScheduler();
+  }
+
+  Refusal noSuchQueue(String path) {
+    return queues.noSuchQueue(path);
+  }
+
+  /** The asked partitions that are no label today. Only history can tell if they ever were. */
+  List<String> partitionsNotInScheduler() {
+    return partitions.notInScheduler();
+  }
+
+  Refusal noSuchPartition(String partition) {
+    return partitions.noSuchPartition(partition);
   }
 
   Format format() {
@@ -43,7 +80,7 @@ final class HistoryRequest {
 
   /** Demand, guarantee and peak belong to a queue, and to no user. */
   boolean isAboutUsers(Query query) {
-    return query.groupBy().contains(Dimension.USER) || parameters.text("user") != null;
+    return query.groupBy().contains(Dimension.USER) || parameters.has("user");
   }
 
   Query query() {
@@ -53,12 +90,12 @@ final class HistoryRequest {
         + " multiple of " + SettingReader.format(finest), text -> times.step(text, finest))));
     query.setDepth(
         parameters.read(reader -> reader.number("depth", Integer.MAX_VALUE, 0, MAX_DEPTH)));
-    String subtree = parameters.queue("queue", state.queues());
-    query.setSubtree(subtree);
-    Predicate<String> user = parameters.equalTo("user");
+    query.setSubtree(queues.commonAncestor());
+    Predicate<String> user = parameters.users();
     Predicate<RowKey> visible = viewer.rowFilter(isAboutUsers(query));
-    query.setFilter(key -> user.test(key.user()) && visible.test(key));
-    refuseIfLarge(query, subtree);
+    query.setFilter(key -> queues.test(key.queue()) && partitions.test(key.partition())
+        && user.test(key.user()) && visible.test(key));
+    refuseIfLarge(query);
     return query;
   }
 
@@ -84,21 +121,23 @@ final class HistoryRequest {
   }
 
   private Set<Dimension> groupBy() {
-    String text = parameters.text("groupBy");
+    List<String> names = Splitter.onPattern("[,; ]").omitEmptyStrings()
+        .splitToList(String.join(",", parameters.texts("groupBy")));
     Set<Dimension> dimensions = EnumSet.noneOf(Dimension.class);
-    if (text == null) {
+    if (names.isEmpty()) {
       dimensions.add(Dimension.QUEUE);
-    } else if (!text.equalsIgnoreCase("none")) {
-      for (String name : Splitter.onPattern("[,; ]").omitEmptyStrings().split(text)) {
-        dimensions.add(parameters.read(
-            unused -> new SettingReader("", key -> name).choice("groupBy", Dimension.class, null)));
+    } else if (!names.stream().allMatch("none"::equalsIgnoreCase)) {
+      for (String name : names) {
+        String singular = name.replaceFirst("(?i)^(queue|user|partition|cause)s$", "$1");
+        dimensions.add(Parameters.readItem(singular,
+            reader -> reader.choice("groupBy", Dimension.class, null)));
       }
     }
     return dimensions;
   }
 
   /** By today's queues. A query that turns out larger is stopped when it passes the limit. */
-  private void refuseIfLarge(Query query, String subtree) {
+  private void refuseIfLarge(Query query) {
     long steps = query.countSteps();
     if (steps > Query.MAX_STEPS) {
       throw Refusal.badRequest("step is " + parameters.text("step") + ", but must give at most "
@@ -106,10 +145,9 @@ final class HistoryRequest {
     }
     if (query.groupBy().contains(Dimension.QUEUE) && parameters.text("depth") == null
         && !isAboutUsers(query) && !query.isAboutLossAlone()) {
-      long queues = state.queues().leaves().stream()
-          .filter(leaf -> QueuePaths.isWithin(leaf.path(), subtree)).count();
-      if (steps * queues > Query.MAX_ROWS) {
-        throw Refusal.badRequest("step gives " + steps + " steps for each of " + queues
+      long leaves = state.queues().leaves().stream().map(Leaf::path).filter(queues).count();
+      if (steps * leaves > Query.MAX_ROWS) {
+        throw Refusal.badRequest("step gives " + steps + " steps for each of " + leaves
             + " queues, but an answer may have at most " + Query.MAX_ROWS + " rows");
       }
     }

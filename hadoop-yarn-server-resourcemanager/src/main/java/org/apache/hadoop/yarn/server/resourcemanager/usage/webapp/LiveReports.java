@@ -2,9 +2,13 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.webapp;
 
+import java.util.List;
+import java.util.Objects;
 import java.util.function.BiPredicate;
 import java.util.function.IntToLongFunction;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -12,7 +16,6 @@ import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.PreemptionLog;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.CustomResources;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ask;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo;
@@ -34,22 +37,35 @@ final class LiveReports {
   }
 
   ObjectNode waiting() {
-    BiPredicate<String, AttemptInfo> wanted = listing.wanted();
-    return listing.list("applications", listing.state().ledger().waiters().stream()
-        .filter(waiter -> wanted.test(waiter.queue(), waiter.info())), this::describe);
+    listing.takes("queue", "user", "application", "partition");
+    List<Waiter> waiters = listing.state().ledger().waiters();
+    BiPredicate<String, AttemptInfo> wanted = listing.wanted(waiters.stream().map(Waiter::queue));
+    PartitionFilter partition =
+        listing.partitions(waiters.stream().flatMap(LiveReports::partitionsOf));
+    return listing.list("applications", waiters.stream()
+        .filter(waiter -> wanted.test(waiter.queue(), waiter.info())
+            && (!partition.isGiven() || partitionsOf(waiter).anyMatch(partition))), this::describe);
   }
 
   ObjectNode preemptions() {
-    UsageState state = listing.state();
-    Predicate<String> beneficiary = listing.parameters().subtree("beneficiary", state.queues());
-    Cause cause = listing.parameters().read(reader -> reader.choice("cause", Cause.class, null));
-    BiPredicate<String, AttemptInfo> wanted = listing.wanted();
-    return listing.list("preemptions", state.preemptions().newestFirst().stream().filter(entry -> {
+    listing.takes("queue", "user", "application", "partition", "cause", "beneficiary");
+    List<PreemptionLog.Entry> entries = listing.state().preemptions().newestFirst();
+    Supplier<Stream<Loss>> losses = () -> entries.stream().map(PreemptionLog.Entry::loss);
+    BiPredicate<String, AttemptInfo> wanted = listing.wanted(losses.get().map(Loss::queue));
+    Predicate<String> partition = listing.partitions(losses.get().map(Loss::partition));
+    Predicate<String> beneficiary = listing.queues("beneficiary",
+        losses.get().map(loss -> loss.reason().beneficiary()).filter(Objects::nonNull));
+    Predicate<Cause> cause =
+        listing.parameters().anyOf("cause", reader -> reader.choice("cause", Cause.class, null));
+    return listing.list("preemptions", entries.stream().filter(entry -> {
       Loss loss = entry.loss();
-      return beneficiary.test(loss.reason().beneficiary())
-          && (cause == null || cause == loss.reason().cause())
-          && wanted.test(loss.queue(), loss.owner());
+      return beneficiary.test(loss.reason().beneficiary()) && cause.test(loss.reason().cause())
+          && partition.test(loss.partition()) && wanted.test(loss.queue(), loss.owner());
     }), LiveReports::describe);
+  }
+
+  private static Stream<String> partitionsOf(Waiter waiter) {
+    return waiter.oldestAsks(Integer.MAX_VALUE).stream().map(Ask::partition);
   }
 
   private void describe(Waiter waiter, ObjectNode row) {

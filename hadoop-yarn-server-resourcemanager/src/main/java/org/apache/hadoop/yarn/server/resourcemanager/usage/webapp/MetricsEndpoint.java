@@ -47,7 +47,9 @@ public final class MetricsEndpoint {
 
   private static PrometheusPage page(RMContext context, HttpServletRequest request) {
     UsageState state = Refusal.requireState(context);
-    boolean users = new Parameters(request).read(reader -> reader.flag("users"));
+    Parameters parameters = new Parameters(request);
+    parameters.allowOnly("users");
+    boolean users = parameters.flag("users");
     Viewer viewer = new Viewer(context.getResourceManager(), request, app -> false);
     if ((users && !viewer.isAdministrator())
         || (isJmxGuarded(context.getYarnConfiguration()) && !viewer.isNamedAdministrator())) {

@@ -42,7 +42,8 @@ public final class UsageWebServices {
         throw new Refusal(Response.Status.SERVICE_UNAVAILABLE, "history has not started");
       }
       Viewer viewer = viewer(request);
-      HistoryRequest asked = new HistoryRequest(state, new Parameters(request), viewer);
+      HistoryRequest asked =
+          new HistoryRequest(rm.getRMContext(), state, new Parameters(request), viewer);
       HistoryRequest.Format format = asked.format();
       Query query = asked.query();
       Report report = run(state.history(), query);
@@ -103,7 +104,7 @@ public final class UsageWebServices {
       BiFunction<RMContext, Listing, JsonNode> report) {
     RMContext context = rm.getRMContext();
     return answer(() -> Json.response(Response.Status.OK, report.apply(context,
-        new Listing(Refusal.requireState(context), new Parameters(request), viewer(request)))));
+        new Listing(context, new Parameters(request), viewer(request)))));
   }
 
   private Viewer viewer(HttpServletRequest request) {
