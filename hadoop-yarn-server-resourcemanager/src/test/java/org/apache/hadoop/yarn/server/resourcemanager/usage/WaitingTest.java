@@ -12,6 +12,7 @@ import static yarn.usage.sim.SimApp.request;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 import org.apache.hadoop.yarn.api.records.Container;
@@ -109,6 +110,23 @@ public class WaitingTest {
     rule.advance(300);
     serve(2);
     assertWaits(2, 600, 0);
+  }
+
+  @Test
+  public void everyOneOfManyRequestIdsCounts() throws Exception {
+    Assume.assumeTrue("the same under each scheduler", fifo);
+    settings.set(SimCluster.WEB, true);
+    start();
+    app.ask(LongStream.range(0, 80_000).mapToObj(id -> {
+      ResourceRequest request = request(1, gb(1));
+      request.setAllocationRequestId(id);
+      return request;
+    }).toArray(ResourceRequest[]::new));
+    rule.advance(2000);
+    Web web = new Web(cluster);
+    assertEquals(80_000,
+        web.json(Web.USAGE + "/waiting").at("/applications/0/containers").asLong());
+    assertEquals(List.of("160000"), web.history("groupBy=none", "vcoreSecondsPending"));
   }
 
   @Test

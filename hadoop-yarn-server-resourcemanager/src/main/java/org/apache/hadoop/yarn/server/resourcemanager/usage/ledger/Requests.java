@@ -14,8 +14,9 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Request.Run;
 
 /**
  * All that one attempt waits for. A rise appends a run, a fall trims the newest, and an allocation
- * takes the oldest. Memory follows the number of changes, up to {@link #MAX_RUNS}, and never the
- * number of containers. Past that limit, waits give no sample rather than a wrong one.
+ * takes the oldest. Every key has a run, as it has a far larger entry in the scheduler, so amounts
+ * are always exact. Past {@link #MAX_RUNS}, a further rise joins its key's newest run, which then
+ * gives no sample rather than a wrong one.
  */
 final class Requests {
   static final int MAX_RUNS = 65_536;
@@ -23,6 +24,7 @@ final class Requests {
   private final Map<RequestKey, Request> byKey = new HashMap<>(4);
   /** In the order of their making, which is that of their age. */
   private final Set<Run> runs = new LinkedHashSet<>(4);
+  private long containers;
 
   boolean isEmpty() {
     return runs.isEmpty();
@@ -38,7 +40,7 @@ final class Requests {
   }
 
   long count() {
-    return byKey.values().stream().mapToLong(Request::count).sum();
+    return containers;
   }
 
   /** Adds the demand under the key to the queue's, or takes it away if {@code sign} is -1. */
@@ -63,7 +65,7 @@ final class Requests {
   void set(Ask ask, long now, boolean timed) {
     Request request = byKey.get(ask.key());
     if (request == null) {
-      if (ask.containers() <= 0 || runs.size() >= MAX_RUNS) {
+      if (ask.containers() <= 0) {
         return;
       }
       request = new Request(ask.key());
@@ -72,6 +74,7 @@ final class Requests {
     request.describe(ask.partition(), ask.size());
     long wanted = Math.max(0, ask.containers());
     if (wanted > request.count()) {
+      containers += wanted - request.count();
       runToExtend(request, now, timed).change(wanted - request.count());
     }
     while (request.count() > wanted) {
@@ -94,6 +97,7 @@ final class Requests {
   void clear() {
     byKey.clear();
     runs.clear();
+    containers = 0;
   }
 
   private Run runToExtend(Request request, long now, boolean timed) {
@@ -112,6 +116,7 @@ final class Requests {
   }
 
   private void shrink(Run run, long by) {
+    containers -= by;
     run.change(-by);
     if (run.containers() == 0) {
       Deque<Run> siblings = run.request().runs();

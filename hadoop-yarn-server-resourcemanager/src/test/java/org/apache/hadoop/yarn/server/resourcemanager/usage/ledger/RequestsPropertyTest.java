@@ -98,16 +98,20 @@ public class RequestsPropertyTest {
       want(0, count, count - 1);
     }
     want(1, 5, 0);
-    assertEquals(0, attempt.requests().count(key(1)));
+    assertEquals(Requests.MAX_RUNS + 15, ledger.waiters().get(0).containers());
     for (int i = 0; i < Requests.MAX_RUNS + 10; i++) {
       attempt.allocate(key(0), SIZE);
     }
     assertEquals(Requests.MAX_RUNS - 1, totals().containerDelay().count());
+    assertEquals(5, ledger.waiters().get(0).containers());
+  }
 
+  @Test
+  public void containersThatWereMissedCountButGiveNoSample() {
     want(1, 6, 5);
     for (int i = 0; i < 6; i++) {
       attempt.allocate(key(1), SIZE);
     }
-    assertEquals(Requests.MAX_RUNS, totals().containerDelay().count());
+    assertEquals(1, totals().containerDelay().count());
   }
 }
