@@ -94,6 +94,12 @@ public final class SimCluster implements AutoCloseable {
     send(new RMNodeEvent(node.id(), RMNodeEventType.EXPIRE));
   }
 
+  /** A lost node registers again, with the containers that it had. */
+  public void rejoin(SimNode node) throws Exception {
+    nodes.put(node.id(), node);
+    node.register();
+  }
+
   public SimNode node(NodeId id) {
     return nodes.get(id);
   }

@@ -10,6 +10,7 @@ import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerState;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.apache.hadoop.yarn.api.records.ExecutionType;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEventType;
@@ -75,7 +76,10 @@ public final class ContainerHooks
 
   /** An increase, decrease, promotion or demotion has taken effect; none is a transition. */
   public void resized(Container container) {
-    ifOpen((open, owner) -> open.resize(Values.size(container.getResource())));
+    ifOpen((open, owner) -> {
+      open.resize(Values.size(container.getResource()));
+      open.executeAs(container.getExecutionType());
+    });
   }
 
   /** Its master is told that it will be preempted, for the reason last given. */
@@ -208,7 +212,7 @@ public final class ContainerHooks
     long[] size = Values.size(container.getContainer().getResource());
     if (event == RMContainerEventType.RECOVER) {
       timer = StateTimer.recovered(hooks, application);
-      entry = allocatedTo.recover(size, Values.ageMs(container));
+      entry = recover(container, size);
       recoveredId = container.getContainerId();
     } else {
       ContainerEntry opened =
@@ -216,7 +220,21 @@ public final class ContainerHooks
       timer = new StateTimer<>(hooks, application, allocatedTo, opened.allocatedAt());
       entry = opened;
     }
+    if (container.getContainer().getExecutionType() == ExecutionType.OPPORTUNISTIC) {
+      entry.executeAs(ExecutionType.OPPORTUNISTIC);
+    }
     relocated();
+  }
+
+  /** Hadoop also recovers the containers of a lost node that it has forgotten, when it is back. */
+  private ContainerEntry recover(RMContainerImpl container, long[] size) {
+    ContainerId id = container.getContainerId();
+    Payer earlier = hooks.state().consumption().payerOf(container.getNodeId(), id);
+    if (earlier instanceof ContainerPayer) {
+      return allocatedTo.resume(size, ((ContainerPayer) earlier).entry());
+    }
+    return allocatedTo.info().sawAllocationOf(id) ? allocatedTo.resume(size, null)
+        : allocatedTo.recover(size, Values.ageMs(container));
   }
 
   /** It ended while there was no ResourceManager. */

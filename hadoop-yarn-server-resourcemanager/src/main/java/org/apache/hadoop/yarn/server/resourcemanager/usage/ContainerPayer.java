@@ -20,6 +20,10 @@ final class ContainerPayer implements Payer {
     this.attempt = attempt;
   }
 
+  ContainerEntry entry() {
+    return entry;
+  }
+
   @Override
   public long[] size() {
     return entry.size();

@@ -29,13 +29,15 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.QueuePaths;
  */
 public final class QueueDirectory {
   private volatile List<Leaf> listed = Collections.emptyList();
+  private Guarantees guarantees;
 
   static String pathOf(Queue queue) {
     return queue instanceof CSQueue ? ((CSQueue) queue).getQueuePath() : queue.getQueueName();
   }
 
   /** Returns the paths of all queues. History has their guarantees before any reader does. */
-  Set<String> refresh(RMContext context) {
+  synchronized Set<String> refresh(RMContext context) {
+    guarantees = new Guarantees(context, guarantees);
     Set<String> paths = new HashSet<>();
     List<Leaf> leaves = new ArrayList<>();
     ResourceScheduler scheduler = context.getScheduler();
@@ -45,21 +47,21 @@ public final class QueueDirectory {
         paths.add(pathOf(queue));
         // Only a leaf has users. The class of leaves differs between versions.
         if (queue.getAbstractUsersManager() != null) {
-          leaves.add(new Leaf(pathOf(queue), queue.getMetrics(), Guarantees.of(queue, context)));
+          leaves.add(new Leaf(pathOf(queue), queue.getMetrics(), guarantees.of(queue)));
         }
       }
     } else if (scheduler instanceof FairScheduler) {
       for (FSQueue queue : ((FairScheduler) scheduler).getQueueManager().getQueues()) {
         paths.add(pathOf(queue));
         if (queue instanceof FSLeafQueue) {
-          leaves.add(new Leaf(pathOf(queue), queue.getMetrics(), Guarantees.of(queue, context)));
+          leaves.add(new Leaf(pathOf(queue), queue.getMetrics(), guarantees.of(queue)));
         }
       }
     } else {
       // Fifo has one queue. We cannot list another scheduler's, so none may be taken for deleted.
       QueueMetrics root = scheduler.getRootQueueMetrics();
       paths.addAll(BeanTree.of(root).paths());
-      leaves.add(new Leaf(root.getUsage().scope().queue(), root, Guarantees.ofAll(context)));
+      leaves.add(new Leaf(root.getUsage().scope().queue(), root, guarantees.ofAll()));
     }
     BeanTree beans = BeanTree.of(scheduler.getRootQueueMetrics());
     leaves.addAll(deleted(beans, paths, leaves));

@@ -22,12 +22,24 @@ final class Values {
   }
 
   static long[] size(Resource resource) {
-    ResourceInformation[] parts = resource.getResources();
-    long[] size = new long[parts.length];
-    for (int i = 0; i < size.length; i++) {
-      size[i] = Math.max(0, parts[i].getValue());
-    }
+    long[] size = new long[resource.getResources().length];
+    copy(resource, size);
     return size;
+  }
+
+  static void copy(Resource resource, long[] size) {
+    ResourceInformation[] parts = resource.getResources();
+    for (int i = 0; i < size.length; i++) {
+      size[i] = i < parts.length ? Math.max(0, parts[i].getValue()) : 0;
+    }
+  }
+
+  static Resource resource(long[] size) {
+    Resource resource = Resource.newInstance(0, 0);
+    for (int i = 0; i < size.length; i++) {
+      resource.setResourceValue(i, size[i]);
+    }
+    return resource;
   }
 
   static RequestKey key(Route route, SchedulerRequestKey key) {

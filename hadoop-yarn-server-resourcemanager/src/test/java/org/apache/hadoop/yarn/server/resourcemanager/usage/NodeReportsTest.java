@@ -28,6 +28,7 @@ import org.apache.hadoop.yarn.api.records.ContainerExitStatus;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerState;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceUtilization;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.consumption.ConsumptionBook;
@@ -201,6 +202,35 @@ public class NodeReportsTest {
     Bean.health().assertHas("ReportsDropped", absurd.size() + malformed.size() + 2);
     assertFalse(queue(ETL).attributes().contains(CPU));
     assertEquals(Map.of(), UsageHooks.of(cluster.context()).consumption().ofNode(stranger.id()));
+  }
+
+  @Test
+  public void lastReportOfAKilledContainerIsChargedHoweverLate() throws Exception {
+    start(ClusterRule.settings(SchedulerKind.CAPACITY));
+    Container container = cluster.submit(ETL, USER).run(request(1, gb(1))).get(0);
+    rule.advance(10_000);
+    report(container, after(10));
+    cluster.preempt(container);
+    rule.advance(120_000);
+    ConsumptionBook book = UsageHooks.of(cluster.context()).state().consumption();
+    book.node(node.id()).heard(Map.of(), ClusterRule.START + 130_000);
+    book.sweep(id -> true, id -> true);
+    report(container, after(130));
+    queue(ETL).assertHas(CPU, 65);
+  }
+
+  @Test
+  public void mostWastefulOfManySizesIsListedFirst() throws Exception {
+    start(ClusterRule.settings(SchedulerKind.CAPACITY)
+        .set(YarnConfiguration.RM_SCHEDULER_MINIMUM_ALLOCATION_MB, 1));
+    SimApp app = cluster.submit(ETL, USER);
+    for (int megabytes = 1001; megabytes <= 1040; megabytes++) {
+      Container container = app.run(request(1, Resource.newInstance(megabytes, 1))).get(0);
+      report(container, after(1));
+      app.release(container);
+    }
+    assertEquals(1040, UsageHooks.of(cluster.context()).state().consumption().applications()
+        .iterator().next().sizes().get(0).memoryMb());
   }
 
   @Test

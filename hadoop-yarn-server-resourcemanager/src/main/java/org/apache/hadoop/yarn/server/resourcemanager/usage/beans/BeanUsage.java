@@ -2,6 +2,7 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.beans;
 
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentMap;
 
@@ -12,6 +13,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Account;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Breakdown;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Scope;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Starvation;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Tally;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Totals;
 
@@ -82,6 +84,10 @@ public final class BeanUsage {
   /** What the ledger has for its queue alone. */
   public Breakdown breakdown() {
     return tree.ledger().readBreakdown(queue.node());
+  }
+
+  public List<Starvation> starvation() {
+    return queue.node().starvation();
   }
 
   /** How much it has of the resource with that number. */

@@ -16,11 +16,14 @@ import org.apache.hadoop.yarn.server.usage.Figure;
 
 /** What the containers of one application have used. Thread-safe. */
 public final class ApplicationRecord {
-  private static final int MAX_SIZES = 32;
+  private static final int SIZES_LISTED = 32;
 
   private final AttemptInfo owner;
   private final Used used = new Used();
-  /** By megabytes. A master and its workers, or maps and reduces, need different advice. */
+  /**
+   * By megabytes, which the scheduler has rounded to its increment. A master and its workers, or
+   * maps and reduces, need different advice.
+   */
   private final Map<Long, Size> sizes = new TreeMap<>();
   private volatile String queue = "";
   private long containers;
@@ -48,10 +51,10 @@ public final class ApplicationRecord {
     return copy;
   }
 
-  /** The size that wastes most comes first. */
+  /** The sizes that waste most, the worst first. */
   public synchronized List<Size> sizes() {
     return sizes.values().stream().sorted(Comparator.comparingDouble(size -> -size.idleMbSeconds))
-        .collect(Collectors.toList());
+        .limit(SIZES_LISTED).collect(Collectors.toList());
   }
 
   void add(Payer payer, long memoryMb, Consumption before, Consumption now, Used more) {
@@ -59,8 +62,7 @@ public final class ApplicationRecord {
     synchronized (this) {
       containers += before.equals(Consumption.NONE) ? 1 : 0;
       used.add(more);
-      if (now.has(Figure.PEAK_MEMORY_MB)
-          && (sizes.size() < MAX_SIZES || sizes.containsKey(memoryMb))) {
+      if (now.has(Figure.PEAK_MEMORY_MB)) {
         sizes.merge(memoryMb,
             new Size(memoryMb, now.get(Figure.PEAK_MEMORY_MB), more.idle(Use.MEMORY_MB_MS)),
             Size::plus);

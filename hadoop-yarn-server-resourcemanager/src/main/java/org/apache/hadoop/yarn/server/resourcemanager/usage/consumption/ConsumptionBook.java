@@ -43,6 +43,11 @@ public final class ConsumptionBook implements LatestConsumption {
   private final Map<ApplicationId, ApplicationRecord> applications = new ConcurrentHashMap<>();
   private final Cache<ContainerId, ContainerRecord> ended =
       CacheBuilder.newBuilder().maximumSize(ENDED_KEPT).build();
+  /**
+   * Containers that the scheduler has freed, and whose nodes fell silent about them. A node may
+   * yet bring one back, so its record stays for as long as its application.
+   */
+  private final Map<ContainerId, ContainerRecord> unconfirmed = new ConcurrentHashMap<>();
   private final AtomicLong dropped = new AtomicLong();
   private final RateLimiter logLimit = RateLimiter.create(1.0 / 60);
 
@@ -58,7 +63,7 @@ public final class ConsumptionBook implements LatestConsumption {
 
   /** A registering node has this container, of which so much has been charged before. */
   public void claimed(NodeRecord node, ContainerId id, Consumption charged, Payer payer) {
-    if (ended.getIfPresent(id) == null) {
+    if (reopen(node.id(), id) != null || ended.getIfPresent(id) == null) {
       ContainerRecord record = open(node, id, charged);
       if (payer != null) {
         record.expectFor(payer, clock.getAsLong());
@@ -68,10 +73,17 @@ public final class ConsumptionBook implements LatestConsumption {
 
   /** The scheduler has recovered a container, which its node may have claimed. */
   public void recovered(NodeId node, ContainerId id, Payer payer) {
+    reopen(node, id);
     find(node, id).ifPresent(record -> {
       record.expectFor(payer, clock.getAsLong());
       record.settle(this::application);
     });
+  }
+
+  /** Who was last charged for a container that the node may still have; null if nobody. */
+  public Payer payerOf(NodeId node, ContainerId id) {
+    ContainerRecord record = find(node, id).orElseGet(() -> unconfirmed.get(id));
+    return record == null ? null : record.payer();
   }
 
   /**
@@ -80,6 +92,7 @@ public final class ConsumptionBook implements LatestConsumption {
    * @return its figures so far, or null if it has none
    */
   public Consumption awaitLast(NodeId node, ContainerId id, Payer payer) {
+    reopen(node, id);
     ContainerRecord record = ended.getIfPresent(id);
     if (record == null || !record.node().equals(node)) {
       record = open(node(node), id, Consumption.NONE);
@@ -101,6 +114,9 @@ public final class ConsumptionBook implements LatestConsumption {
   public void report(NodeRecord node, ContainerId id, Consumption figures,
       Supplier<Payer> inScheduler) {
     ContainerRecord record = node.containers().get(id);
+    if (record == null) {
+      record = reopen(node.id(), id);
+    }
     if (record == null) {
       ContainerRecord past = ended.getIfPresent(id);
       if (past != null && past.node().equals(node.id())) {
@@ -128,6 +144,7 @@ public final class ConsumptionBook implements LatestConsumption {
     ContainerRecord record = node.containers().get(id);
     if (record != null) {
       record.complete();
+      unconfirmed.remove(id);
       if (record.payer() != null) {
         retire(node, record);
       }
@@ -157,6 +174,12 @@ public final class ConsumptionBook implements LatestConsumption {
         boolean isOverdue = (isUnclaimed || !record.isRunning())
             && node.heardAt() - record.heardAt() > PATIENCE_MS;
         if (isGone || isOverdue || (record.isCompleted() && !isUnclaimed)) {
+          // A node that is in touch never says anything of a container that was not launched.
+          boolean mayStillRun =
+              !isUnclaimed && !record.isCompleted() && (isGone || record.hasReported());
+          if (mayStillRun) {
+            unconfirmed.put(record.id(), record);
+          }
           retire(node, record);
         }
       }
@@ -165,6 +188,8 @@ public final class ConsumptionBook implements LatestConsumption {
       }
     }
     applications.keySet().removeIf(hasApplication.negate());
+    unconfirmed.keySet()
+        .removeIf(id -> !hasApplication.test(id.getApplicationAttemptId().getApplicationId()));
   }
 
   public long dropped() {
@@ -211,6 +236,18 @@ public final class ConsumptionBook implements LatestConsumption {
   private ContainerRecord open(NodeRecord node, ContainerId id, Consumption charged) {
     return node.containers().computeIfAbsent(id,
         unused -> new ContainerRecord(id, node.id(), charged, clock.getAsLong()));
+  }
+
+  /** Expects reports again on an unconfirmed container of that node; null if it is none. */
+  private ContainerRecord reopen(NodeId node, ContainerId id) {
+    ContainerRecord record = unconfirmed.get(id);
+    if (record == null || !record.node().equals(node)) {
+      return null;
+    }
+    record.reopen(clock.getAsLong());
+    node(node).containers().put(id, record);
+    ended.invalidate(id);
+    return record;
   }
 
   private void retire(NodeRecord node, ContainerRecord record) {

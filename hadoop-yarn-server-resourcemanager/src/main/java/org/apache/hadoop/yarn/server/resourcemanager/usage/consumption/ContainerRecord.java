@@ -33,7 +33,7 @@ public final class ContainerRecord {
   private volatile long heardAt;
   private volatile boolean completed;
   /** An earlier ResourceManager may have charged a part, but only we add up its application. */
-  private Consumption charged;
+  private volatile Consumption charged;
   private Consumption summed = Consumption.NONE;
 
   ContainerRecord(ContainerId id, NodeId node, Consumption charged, long now) {
@@ -109,7 +109,18 @@ public final class ContainerRecord {
     completed = true;
   }
 
+  /** Its node still has it after all. */
+  void reopen(long now) {
+    completed = false;
+    heardAt = now;
+  }
+
   void expectFor(Payer known, long now) {
+    if (payer == null && known != null && !charged.equals(Consumption.NONE)
+        && known.owner().sawAllocationOf(id)) {
+      // No earlier ResourceManager knew it, so what its node says was counted, we counted.
+      takeChargedAsSummed();
+    }
     payer = known;
     heardAt = now;
   }
@@ -136,5 +147,10 @@ public final class ContainerRecord {
       charged = latest.atLeast(charged);
       summed = latest;
     }
+  }
+
+  private synchronized void takeChargedAsSummed() {
+    summed = charged;
+    latest = latest.atLeast(charged);
   }
 }

@@ -18,11 +18,13 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.CustomResources
 import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.QueueMetric;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.QueueMetricList;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.WorkMeasure;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.export.Scrape.PartitionRow;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.export.Scrape.QueueRow;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Breakdown;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.DelaySummary;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Outcome;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Reason;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Starvation;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Totals;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Work;
 
@@ -42,6 +44,11 @@ final class LedgerFamilies {
   static List<Family> declare() {
     LedgerFamilies families = new LedgerFamilies();
     families.totals();
+    families.starvation("starved", "1 while the queue waits for a container that its guarantee"
+        + " and its maxima leave room for", part -> part.isStarved() ? 1 : 0);
+    families.starvation("starved_seconds_total", "Time for which the queue was starved",
+        part -> part.totalMs() / 1000.0);
+    families.customGuarantees();
     for (WorkMeasure measure : WorkMeasure.values()) {
       families.byCause(measure);
       families.byUser(measure);
@@ -73,6 +80,32 @@ final class LedgerFamilies {
             }));
       }
     }
+  }
+
+  private void starvation(String name, String help, ToDoubleFunction<Starvation> value) {
+    all.add(Family.plain(PREFIX + name, "queue, partition", help, (scrape, out) -> {
+      Map<String, byte[]> labels = new HashMap<>();
+      for (QueueRow row : scrape.queues()) {
+        for (Starvation part : row.metrics().getUsage().starvation()) {
+          out.sample(TextFormat.NONE, row.labels(), labels.computeIfAbsent(part.partition(),
+              partition -> TextFormat.labels("partition", partition)), value.applyAsDouble(part));
+        }
+      }
+    }));
+  }
+
+  private void customGuarantees() {
+    all.add(Family.plain(PREFIX + "guaranteed_resource", "queue, partition, resource",
+        "Custom resources that the queue is guaranteed", (scrape, out) -> {
+          List<String> names = CustomResources.names();
+          for (int i = 0; i < names.size(); i++) {
+            byte[] label = TextFormat.labels("resource", names.get(i));
+            for (PartitionRow row : scrape.partitions()) {
+              out.sample(TextFormat.NONE, row.labels(), label,
+                  (double) row.guarantee().amount(Work.FIRST_CUSTOM + i));
+            }
+          }
+        }));
   }
 
   private void byCause(WorkMeasure measure) {

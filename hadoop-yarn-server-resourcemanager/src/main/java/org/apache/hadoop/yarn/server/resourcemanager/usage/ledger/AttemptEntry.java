@@ -70,7 +70,7 @@ public final class AttemptEntry {
       countWaitUntil(now);
       requests.book(ask.key(), queue, -1, now);
       if (before > requests.count(ask.key())) {
-        // We missed them while at our limit, so their age is unknown.
+        // We never saw them asked for, so their age is unknown.
         requests.set(ask.withContainers(before), now, false);
       }
       requests.set(ask, now, !repeatsOldRequests);
@@ -110,6 +110,20 @@ public final class AttemptEntry {
   public ContainerEntry recover(long[] size, long ageMs) {
     synchronized (ledger) {
       return new ContainerEntry(ledger, size, ledger.now() - ageMs, AttemptInfo.Origin.RECOVERED);
+    }
+  }
+
+  /**
+   * A node has come back with a container that this ResourceManager has charged before.
+   *
+   * @param earlier its entry at that time; null if that is no longer known
+   */
+  public ContainerEntry resume(long[] size, ContainerEntry earlier) {
+    synchronized (ledger) {
+      ContainerEntry entry =
+          new ContainerEntry(ledger, size, ledger.now(), AttemptInfo.Origin.RECOVERED);
+      entry.continueFrom(earlier);
+      return entry;
     }
   }
 
@@ -165,7 +179,7 @@ public final class AttemptEntry {
 
   private void endWait(Request.Run served, long now) {
     Cell cell = cell(served.request().partition());
-    cell.share().want(served.request().size(), -1, now);
+    cell.share().want(served.request(), -1, now);
     if (awaitsFirstContainer) {
       cell.firstContainerWaits().add(waitedMs);
       for (Account account : accounts(served.request().partition())) {

@@ -3,6 +3,7 @@
 package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
+import org.apache.hadoop.yarn.api.records.ContainerId;
 
 /** What never changes about an application attempt. */
 public final class AttemptInfo {
@@ -30,6 +31,11 @@ public final class AttemptInfo {
 
   public String user() {
     return user;
+  }
+
+  /** True only if that container is this attempt's, and this ResourceManager allocated it. */
+  public boolean sawAllocationOf(ContainerId container) {
+    return !isRecovered() && id.equals(container.getApplicationAttemptId());
   }
 
   String accountedUser() {

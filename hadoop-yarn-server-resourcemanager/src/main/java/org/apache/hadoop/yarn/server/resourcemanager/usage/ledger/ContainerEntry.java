@@ -4,6 +4,7 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
 import java.util.concurrent.TimeUnit;
 
+import org.apache.hadoop.yarn.api.records.ExecutionType;
 import org.apache.hadoop.yarn.api.records.NodeId;
 
 /**
@@ -29,12 +30,14 @@ public final class ContainerEntry {
   private ResourceTime work;
   private Reason reason = Reason.UNKNOWN;
   private boolean warned;
+  private boolean opportunistic;
   /** Where it is charged; null until it is on a node, and after its end. */
   private Cell cell;
   private boolean hasTimeToCatchUp;
   /** That of its cell, or of its last one. */
   private volatile String partition = "";
   private volatile boolean ended;
+  private long endedAt;
 
   ContainerEntry(Ledger ledger, long[] size, long allocatedAt, AttemptInfo.Origin origin) {
     recovered = origin == AttemptInfo.Origin.RECOVERED;
@@ -79,17 +82,27 @@ public final class ContainerEntry {
     synchronized (ledger) {
       partition = inPartition;
       ended = true;
+      endedAt = sizedAt;
     }
   }
 
   public void resize(long[] newSize) {
     synchronized (ledger) {
-      countWorkUntilNow();
-      if (cell != null) {
-        cell.allocate(size, -1, sizedAt);
-        cell.allocate(newSize, 1, sizedAt);
-      }
+      long now = ledger.now();
+      countWorkUntil(now);
+      hold(-1, now);
       size = newSize;
+      hold(1, now);
+    }
+  }
+
+  /** It is a guaranteed container until this says otherwise. */
+  public void executeAs(ExecutionType type) {
+    synchronized (ledger) {
+      long now = ledger.now();
+      hold(-1, now);
+      opportunistic = type == ExecutionType.OPPORTUNISTIC;
+      hold(1, now);
     }
   }
 
@@ -100,12 +113,10 @@ public final class ContainerEntry {
         return;
       }
       long now = ledger.now();
-      if (cell != null) {
-        cell.allocate(size, -1, now);
-      }
+      hold(-1, now);
       partition = newPartition;
       cell = owner.cell(partition);
-      cell.allocate(size, 1, now);
+      hold(1, now);
       if (hasTimeToCatchUp) {
         hasTimeToCatchUp = false;
         ledger.journal().recovered(cell, node, size, allocatedAt, now);
@@ -162,15 +173,14 @@ public final class ContainerEntry {
         return null;
       }
       ended = true;
-      if (cell != null) {
-        cell.allocate(size, -1, ledger.now());
-        cell = null;
-      }
+      endedAt = ledger.now();
+      hold(-1, endedAt);
+      cell = null;
       Outcome outcome = outcomeOf(end, owner);
       if (outcome == null) {
         return null;
       }
-      countWorkUntilNow();
+      countWorkUntil(endedAt);
       Work lost = new Work(1, size, work);
       work = null;
       boolean masterPreempted = outcome == Outcome.PREEMPTED && role == Role.MASTER;
@@ -193,6 +203,30 @@ public final class ContainerEntry {
     }
   }
 
+  /**
+   * Charges no time before now, and takes over the work that the earlier entry has not lost.
+   *
+   * @param earlier may be null
+   */
+  void continueFrom(ContainerEntry earlier) {
+    hasTimeToCatchUp = false;
+    if (earlier != null && earlier.ended) {
+      earlier.countWorkUntil(earlier.endedAt);
+      work = earlier.work;
+      earlier.work = null;
+    }
+  }
+
+  /** Adds it to its cell, if it has one, or takes it away if {@code sign} is -1. */
+  private void hold(int sign, long now) {
+    if (cell != null) {
+      cell.allocate(size, sign, now);
+      if (opportunistic) {
+        cell.share().markOpportunistic(size, sign, now);
+      }
+    }
+  }
+
   private Outcome outcomeOf(End end, AttemptEntry owner) {
     switch (end) {
       case BY_MASTER:
@@ -212,8 +246,7 @@ public final class ContainerEntry {
     victim.breakdown().addPreempted(ledger.booked(victim, reason), lost);
   }
 
-  private void countWorkUntilNow() {
-    long now = ledger.now();
+  private void countWorkUntil(long now) {
     if (work == null) {
       work = new ResourceTime();
     }

@@ -10,7 +10,9 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A queue's accounts: the whole, and one for each user, partition and pair that it has seen. The
@@ -32,6 +34,7 @@ public final class QueueNode {
   private final Breakdown breakdown = new Breakdown();
   /** One for each partition, of which there are few. */
   private final List<Share> shares = new ArrayList<>(1);
+  private Map<String, Guarantee> promised = Collections.emptyMap();
   /** Of this queue and all that are or were below it. So is the next. */
   private final ResourceTime allocatedBeforeCut = new ResourceTime();
   /** Null before the first report. */
@@ -81,6 +84,15 @@ public final class QueueNode {
     accounts.remove(user);
   }
 
+  /** For each partition in which it has a guarantee or was starved. Takes the lock itself. */
+  public List<Starvation> starvation() {
+    synchronized (ledger) {
+      long now = ledger.now();
+      return shares.stream().map(share -> share.starvation(now)).filter(Objects::nonNull)
+          .collect(Collectors.toList());
+    }
+  }
+
   String path() {
     return path;
   }
@@ -125,7 +137,12 @@ public final class QueueNode {
     return shares.get(shares.size() - 1);
   }
 
+  /** The caller must not change the map afterwards. */
   void promise(Map<String, Guarantee> byPartition, long now) {
+    if (byPartition == promised) {
+      return;
+    }
+    promised = byPartition;
     byPartition.keySet().forEach(this::share);
     shares.forEach(share ->
         share.promise(byPartition.getOrDefault(share.partition(), Guarantee.NONE), now));

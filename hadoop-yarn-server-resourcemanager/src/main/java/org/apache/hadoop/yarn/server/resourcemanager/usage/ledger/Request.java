@@ -38,7 +38,7 @@ final class Request {
 
   /** Adds its demand to the queue's, or takes it away if {@code sign} is -1. */
   void book(QueueNode queue, int sign, long now) {
-    queue.share(partition).want(size, sign * count, now);
+    queue.share(partition).want(this, sign * count, now);
   }
 
   long[] size() {

@@ -21,6 +21,10 @@ public final class RequestKey {
     return priority;
   }
 
+  boolean isOpportunistic() {
+    return route == Route.OPPORTUNISTIC;
+  }
+
   @Override
   public boolean equals(Object other) {
     if (!(other instanceof RequestKey)) {
