@@ -2,17 +2,22 @@
 # promtool test rules alerts.test.yml
 rule_files: [alerts.yml]
 tests:
-  - name: only a queue below its guarantee starves
+  - name: a queue that is starved for long fires, in any partition, and no other that waits
     interval: 1m
     input_series:
       - {series: 'yarn_queue_oldest_pending_request_age_seconds{job="yarn",queue="root.starved"}', values: '0+60x20'}
-      - {series: 'yarn_queue_allocated_memory_bytes{job="yarn",queue="root.starved"}', values: '10x20'}
-      - {series: 'yarn_queue_guaranteed_memory_bytes{job="yarn",queue="root.starved"}', values: '100x20'}
-      - {series: 'yarn_queue_pending_memory_bytes{job="yarn",queue="root.starved"}', values: '50x20'}
+      - {series: 'yarn_queue_starved_seconds_total{job="yarn",queue="root.starved"}', values: '0x20'}
+      - {series: 'yarn_queue_starved_seconds_total{job="yarn",queue="root.starved",partition="ssd"}', values: '0+60x20'}
+      # It holds all the vcores, and little of its memory.
       - {series: 'yarn_queue_oldest_pending_request_age_seconds{job="yarn",queue="root.busy"}', values: '0+60x20'}
-      - {series: 'yarn_queue_allocated_memory_bytes{job="yarn",queue="root.busy"}', values: '100x20'}
+      - {series: 'yarn_queue_starved_seconds_total{job="yarn",queue="root.busy"}', values: '0x20'}
+      - {series: 'yarn_queue_allocated_memory_bytes{job="yarn",queue="root.busy"}', values: '10x20'}
       - {series: 'yarn_queue_guaranteed_memory_bytes{job="yarn",queue="root.busy"}', values: '100x20'}
       - {series: 'yarn_queue_pending_memory_bytes{job="yarn",queue="root.busy"}', values: '50x20'}
+      - {series: 'yarn_queue_oldest_pending_request_age_seconds{job="yarn",queue="root.now-and-then"}', values: '0+60x20'}
+      - {series: 'yarn_queue_starved_seconds_total{job="yarn",queue="root.now-and-then"}', values: '0+20x20'}
+      - {series: 'yarn_queue_oldest_pending_request_age_seconds{job="yarn",queue="root.served-soon"}', values: '2x20'}
+      - {series: 'yarn_queue_starved_seconds_total{job="yarn",queue="root.served-soon"}', values: '0+60x20'}
     alert_rule_test:
       - {eval_time: 9m, alertname: YarnQueueStarved, exp_alerts: []}
       - eval_time: 12m

@@ -2,14 +2,12 @@
 groups:
   - name: yarn-queues
     rules:
-      # A queue that waits while it holds its whole guarantee is busy, not starved.
+      # Starved, as docs/guarantees.md defines it, for nine tenths of the time. The age keeps quiet
+      # a queue that always wants something, and always gets it soon.
       - alert: YarnQueueStarved
         expr: |
-          max by (job, queue) (yarn_queue_oldest_pending_request_age_seconds) > 300
-          and on (job, queue) (
-            yarn_queue_allocated_memory_bytes < 0.9 * yarn_queue_guaranteed_memory_bytes
-            and yarn_queue_pending_memory_bytes > 0
-          )
+          max by (job, queue) (rate(yarn_queue_starved_seconds_total[5m])) > 0.9
+          and on (job, queue) yarn_queue_oldest_pending_request_age_seconds > 300
         for: 5m
         labels: {severity: warning}
         annotations:
