@@ -5,11 +5,19 @@
   const MAX_STEPS = 300;
   const STARVED_SHARE = 0.05;
   const UNUSED_SHARE = 0.5;
+  const LONGEST_RETRY_SECONDS = 30;
   const RESOURCES = {
-    memory: {column: 'memoryMBSeconds', peak: 'peakMemoryMB', per: 1024, unit: 'GB',
-      used: 'memoryMBSecondsUsed', share: 'memory'},
-    vcores: {column: 'vcoreSeconds', peak: 'peakVcores', per: 1, unit: 'vcores',
+    memory: {column: which => `memoryMBSeconds${which}`, peak: 'peakMemoryMB', per: 1024,
+      unit: 'GB', used: 'memoryMBSecondsUsed', share: 'memory'},
+    vcores: {column: which => `vcoreSeconds${which}`, peak: 'peakVcores', per: 1, unit: 'vcores',
       used: 'cpuSecondsUsed', share: 'cpu'}};
+  const CUSTOM_PEAK = 'peakResources.';
+  const customResource = name => ({column: which => `resourceSeconds${which}.${name}`,
+    peak: CUSTOM_PEAK + name, per: 1, unit: name});
+  /** Memory, vcores, and each custom resource that a row of history has columns for. */
+  const resourcesIn = row => [...Object.values(RESOURCES), ...Object.keys(row)
+    .filter(name => name.startsWith(CUSTOM_PEAK))
+    .map(name => customResource(name.slice(CUSTOM_PEAK.length)))];
 
   const query = new URLSearchParams(location.search);
   const view = {from: '-24h', to: '', queue: '', resource: 'memory', groupBy: 'queue', sort: '',
@@ -27,7 +35,7 @@
   const megabytes = count => bytes(count * 2 ** 20);
   const duration = seconds => seconds < 120 ? `${number(seconds)} s`
     : seconds < 7200 ? `${number(seconds / 60)} min` : `${number(seconds / 3600)} h`;
-  const hours = (row, which) => row[resource.column + which] / resource.per / 3600;
+  const hours = (row, which) => row[resource.column(which)] / resource.per / 3600;
   const hoursTitle = `${resource.unit.replace(/s$/, '')}-hours`;
   const lostHours = row =>
     hours(row, 'Preempted') + hours(row, 'LostWithMaster') + hours(row, 'PreemptedOnNode');
@@ -48,7 +56,13 @@
   }
 
   async function get(path, parameters) {
-    const response = await fetch(url(path, parameters));
+    let response = await fetch(url(path, parameters));
+    const retryAfter = Number.parseInt(response.headers.get('Retry-After'), 10);
+    if (response.status === 503 && retryAfter >= 0) {
+      await new Promise(resolve =>
+        setTimeout(resolve, 1000 * Math.min(retryAfter, LONGEST_RETRY_SECONDS)));
+      response = await fetch(url(path, parameters));
+    }
     const answer = await response.json().catch(() => ({}));
     if (path && response.status === 400) {
       // Only history knows a queue that was deleted long ago, and it reports a mistyped one.
@@ -60,7 +74,9 @@
     return answer;
   }
 
-  const history = parameters => get('', {from: view.from, to: view.to, ...parameters});
+  /** The page shows an answer's problems, so it can take one that lacks rows. A CSV cannot. */
+  const history = parameters =>
+    get('', {from: view.from, to: view.to, partial: 'true', ...parameters});
 
   /** The seconds of a span that are outside these gaps. */
   const secondsKnown = (span, gaps) => gaps.reduce(
@@ -97,7 +113,7 @@
       {from: String(from), to: String(totals.to), groupBy: 'none', step: step ? `${step}s` : 'month'});
     const unknown = answer.gaps.filter(gap => !gap.survivorsCharged);
     const average = (gaps, ...parts) => row => secondsKnown(row, gaps) <= 0 ? null : parts.reduce(
-      (sum, part) => sum + row[resource.column + part], 0) / resource.per / secondsKnown(row, gaps);
+      (sum, part) => sum + row[resource.column(part)], 0) / resource.per / secondsKnown(row, gaps);
     const held = average(unknown, 'Allocated');
     const pending = average(answer.gaps, 'Pending');
     const span = answer.to - answer.from;
@@ -122,16 +138,18 @@
   function showAdvice(totals) {
     const seconds = secondsKnown(totals, totals.gaps);
     const advice = totals.rows.flatMap(row => {
-      const guarantee = row[resource.column + 'Guaranteed'] / seconds;
+      const guarantee = kind => row[kind.column('Guaranteed')] / seconds;
       const where = row.partition ? ` in partition ${row.partition}` : '';
       if (row.secondsStarved > STARVED_SHARE * seconds) {
         return {...row, finding: `Starved${where}`, evidence: 'Waited while under its guarantee for '
           + `${duration(row.secondsStarved)}, ${percent(row.secondsStarved / seconds)} of the time.`};
       }
-      return row[resource.peak] < UNUSED_SHARE * guarantee ? {...row,
-        finding: `Unused guarantee${where}`,
-        evidence: `Held at most ${number(row[resource.peak] / resource.per)} ${resource.unit}`
-          + ` of the ${number(guarantee / resource.per)} that it is guaranteed.`} : [];
+      // A queue that needs its share of any one resource needs its guarantee.
+      const kinds = resourcesIn(row).filter(kind => guarantee(kind) > 0 || row[kind.peak] > 0);
+      const isUnused = kind => row[kind.peak] < UNUSED_SHARE * guarantee(kind);
+      return kinds.length && kinds.every(isUnused) ? {...row, finding: `Unused guarantee${where}`,
+        evidence: `Held at most ${kinds.map(kind => `${number(row[kind.peak] / kind.per)} of `
+          + `${number(guarantee(kind) / kind.per)} ${kind.unit}`).join(', ')} guaranteed.`} : [];
     });
     fill('tune', table(advice, [queueColumn, {title: 'Finding', value: row => row.finding},
       {title: 'Evidence', value: row => row.evidence}],
