@@ -38,6 +38,8 @@ public class PrometheusIT {
   private static final Path CONF =
       Command.ROOT.resolve("target/overlay-" + Command.VERSION + "/etc/hadoop/yarn-usage");
   private static final String METRICS = "/ws/v1/cluster/usage/metrics";
+  private static final List<String> RULES =
+      List.of("prometheus/alerts", "prometheus/health-alerts");
 
   @Rule
   public final TemporaryFolder folder = new TemporaryFolder();
@@ -61,7 +63,7 @@ public class PrometheusIT {
     Path conf = folder.newFile().toPath();
     Files.writeString(conf, Files.readString(CONF.resolve("prometheus/prometheus.yml"))
         .replace("localhost:8088", resourceManager.getAuthority())
-        .replace("alerts.yml", CONF.resolve("prometheus/alerts.yml").toString())
+        .replaceAll("- (\\S*alerts.yml)", "- " + CONF.resolve("prometheus") + "/$1")
         + "  - {job_name: jmx, static_configs: [{targets: ['" + exporter + "']}]}\n"
         + "global: {scrape_interval: 1s, evaluation_interval: 1s}\n");
     address = Loopback.freeAddress();
@@ -88,8 +90,10 @@ public class PrometheusIT {
 
   @Test
   public void alertsPassTheirCases() throws Exception {
-    Command.run("promtool", "test", "rules", CONF.resolve("prometheus/alerts.test.yml"))
-        .succeeds("SUCCESS");
+    for (String rules : RULES) {
+      Command.run("promtool", "test", "rules", CONF.resolve(rules + ".test.yml"))
+          .succeeds("SUCCESS");
+    }
   }
 
   @Test
@@ -130,9 +134,13 @@ public class PrometheusIT {
             .replace("$__rate_interval", "1m").replace("_network_", "_disk_"));
       }
       // The rule cases use made-up series, so they would not notice a wrong name.
-      for (MatchResult name : Pattern.compile("yarn_\\w+")
-          .matcher(Files.readString(CONF.resolve("prometheus/alerts.yml"))).results().toList()) {
-        query(name.group());
+      for (String rules : RULES) {
+        for (MatchResult name : Pattern.compile("yarn_\\w+|up\\{.*?}")
+            .matcher(Files.readString(CONF.resolve(rules + ".yml"))).results().toList()) {
+          query(name.group());
+        }
+        assertTrue(rules, fetch(URI.create("http://" + address + "/api/v1/rules"))
+            .contains(rules + ".yml"));
       }
 
       // The demo goes on after its table, and may preempt more.

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.security.PrivilegedExceptionAction;
 import java.time.Duration;
 import java.util.Base64;
@@ -54,6 +55,8 @@ public class SecureIT {
   private static final String OWNER = "owner";
   private static final String STRANGER = "stranger";
   private static final String ADMIN = "admin";
+  private static final String METRICS = "/queue_metrics";
+  private static final String WHITELIST = "hadoop.http.authentication.kerberos.endpoint.whitelist";
   private static final List<String> DETAILS = List.of(USAGE + "?groupBy=queue",
       USAGE + "?groupBy=user", USAGE + "?groupBy=user&format=csv", USAGE + "/waiting",
       USAGE + "/preemptions", USAGE + "/applications", USAGE + "/containers");
@@ -65,6 +68,8 @@ public class SecureIT {
   private final HttpClient client =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final Map<String, UserGroupInformation> users = new HashMap<>();
+  private final Configuration conf = new Configuration();
+  private final ClusterSettings settings = RealClusterRule.settings().withUserMetrics();
   private MiniKdc kdc;
   private MiniDFSCluster hdfs;
   private RealCluster cluster;
@@ -88,37 +93,49 @@ public class SecureIT {
   }
 
   @Before
-  public void start() throws Exception {
+  public void startKdc() throws Exception {
     kdc = new MiniKdc(MiniKdc.createConf(), real.newFolder());
     kdc.start();
     File keytab = new File(real.getRoot(), "keytab");
     kdc.createPrincipal(keytab, "rm/localhost", "nm/localhost", "hdfs/localhost", "HTTP/localhost",
         OWNER, STRANGER, ADMIN);
-    Configuration conf = new Configuration();
     security(keytab.toString()).forEach(conf::set);
+    security(keytab.toString()).forEach(settings::set);
     UserGroupInformation.setConfiguration(conf);
     for (String user : List.of(OWNER, STRANGER, ADMIN)) {
       users.put(user,
           UserGroupInformation.loginUserFromKeytabAndReturnUGI(user, keytab.toString()));
     }
+  }
+
+  private void startCluster() throws Exception {
     hdfs = new MiniDFSCluster.Builder(conf, real.newFolder()).build();
     hdfs.getFileSystem().mkdirs(new Path("/user/rm"));
     hdfs.getFileSystem().setOwner(new Path("/user/rm"), "rm", "rm");
 
-    ClusterSettings settings = RealClusterRule.settings().withUserMetrics()
-        .withPreemption(Duration.ZERO).set("fs.defaultFS", hdfs.getURI())
+    settings.withPreemption(Duration.ZERO).set("fs.defaultFS", hdfs.getURI())
+        .set(WHITELIST, METRICS)
         .set(HistorySettings.DIRECTORY, "").set(ClusterSettings.HISTORY + "flush-interval", "1s")
         .set(YarnConfiguration.YARN_ACL_ENABLE, true).set(YarnConfiguration.YARN_ADMIN_ACL, ADMIN)
         .set("yarn.scheduler.capacity.root.acl_submit_applications", OWNER)
         .set("yarn.scheduler.capacity.root.acl_administer_queue", " ");
-    security(keytab.toString()).forEach(settings::set);
     cluster = real.create(settings);
     cluster.launch(Role.RESOURCEMANAGER, PATCHED);
     cluster.launch(Role.NODEMANAGER, PATCHED);
-    Await.until("the node", Duration.ofMinutes(2), () -> {
+    awaitAnswer("/ws/v1/cluster/nodes", "RUNNING");
+  }
+
+  private void startStandby() throws Exception {
+    cluster = real.create(settings.withFailover());
+    cluster.launch(Role.RESOURCEMANAGER, PATCHED);
+    awaitAnswer("/ws/v1/cluster/info", "STANDBY");
+  }
+
+  private void awaitAnswer(String path, String text) throws Exception {
+    Await.until(text, Duration.ofMinutes(2), () -> {
       cluster.requireAlive();
       try {
-        return get(ADMIN, "/ws/v1/cluster/nodes").body().contains("RUNNING");
+        return get(ADMIN, path).body().contains(text);
       } catch (IOException notYet) {
         return false;
       }
@@ -127,7 +144,9 @@ public class SecureIT {
 
   @After
   public void stop() {
-    hdfs.close();
+    if (hdfs != null) {
+      hdfs.close();
+    }
     kdc.stop();
   }
 
@@ -140,6 +159,12 @@ public class SecureIT {
     });
     return client.send(HttpRequest.newBuilder(cluster.web(path))
         .header("Authorization", "Negotiate " + Base64.getEncoder().encodeToString(ticket)).build(),
+        HttpResponse.BodyHandlers.ofString());
+  }
+
+  /** As Prometheus asks: with no ticket. */
+  private HttpResponse<String> getAnonymously(String path) throws Exception {
+    return client.send(HttpRequest.newBuilder(cluster.web(path)).build(),
         HttpResponse.BodyHandlers.ofString());
   }
 
@@ -160,6 +185,7 @@ public class SecureIT {
 
   @Test
   public void strangersLearnNothingAndHistoryBelongsToTheResourceManager() throws Exception {
+    startCluster();
     users.get(OWNER).doAs((PrivilegedExceptionAction<?>) this::runAndPreempt);
     for (String path : DETAILS) {
       Await.until(path, () -> tellsOfTheJob(get(ADMIN, path)) && tellsOfTheJob(get(OWNER, path)));
@@ -169,15 +195,18 @@ public class SecureIT {
       assertEquals(path, 200, get(ADMIN, path).statusCode());
       assertFalse(path, get(STRANGER, path).body().contains(OWNER));
       for (String claim : List.of("", (path.contains("?") ? "&" : "?") + "user.name=" + ADMIN)) {
-        assertEquals(path
-            + claim, 401, client.send(HttpRequest.newBuilder(cluster.web(path + claim))
-            .build(), HttpResponse.BodyHandlers.discarding()).statusCode());
+        assertEquals(path + claim, 401, getAnonymously(path + claim).statusCode());
       }
     }
     assertTrue(get(ADMIN, USAGE + "/metrics?users=true").body().contains(OWNER));
     assertEquals(403, get(STRANGER, USAGE + "/metrics?users=true").statusCode());
     assertTrue(get(ADMIN, USAGE + "/metrics").body()
         .contains("\nyarn_usage_hook_errors_total 0\n"));
+    String open = getAnonymously(METRICS).body();
+    assertEquals(open, 1, open.lines().filter(line -> line.startsWith(
+        "yarn_queue_preempted_containers_total{queue=\"root.a\"") && line.endsWith(" 1")).count());
+    assertFalse(open.contains(OWNER));
+    assertEquals(403, getAnonymously(METRICS + "?users=true&user.name=" + ADMIN).statusCode());
 
     cluster.stop(Role.RESOURCEMANAGER);
     Path history = new Path("/user/rm/yarn-usage");
@@ -188,5 +217,39 @@ public class SecureIT {
     assertThrows(AccessControlException.class,
         () -> users.get(STRANGER).doAs((PrivilegedExceptionAction<?>) () ->
             FileSystem.get(hdfs.getURI(), hdfs.getConfiguration(0)).listStatus(history)));
+  }
+
+  /** ACLs are off, which makes everyone an administrator who has a name. */
+  @Test
+  public void whitelistOpensAStandbysMetricsButNotItsUsers() throws Exception {
+    settings.set(WHITELIST, "/isActive, " + METRICS);
+    startStandby();
+    assertTrue(getAnonymously(METRICS).body().contains("\nyarn_resourcemanager_active 0\n"));
+    assertEquals(403, getAnonymously(METRICS + "?users=true").statusCode());
+    assertEquals(200, get(STRANGER, USAGE + "/metrics?users=true").statusCode());
+    assertEquals(401, getAnonymously(USAGE + "/metrics").statusCode());
+    // Nothing that the whitelist lets in may go on to the rest of the web application.
+    assertTrue(getAnonymously("/cluster/.." + METRICS).body().contains("resourcemanager_active"));
+    assertEquals(405, client.send(HttpRequest.newBuilder(cluster.web(METRICS)).DELETE().build(),
+        HttpResponse.BodyHandlers.discarding()).statusCode());
+  }
+
+  @Test
+  public void whereJmxIsForAdministratorsOnlyTheWhitelistOpensTheMetrics() throws Exception {
+    settings.set("hadoop.security.authorization", true)
+        .set("hadoop.security.instrumentation.requires.admin", true)
+        .set(YarnConfiguration.YARN_ADMIN_ACL, ADMIN);
+    // Service-level authorization reads this file.
+    Files.writeString(real.getRoot().toPath().resolve("hadoop-policy.xml"), "<configuration/>");
+    startStandby();
+    assertEquals(401, getAnonymously(METRICS).statusCode());
+    assertEquals(403, get(STRANGER, METRICS).statusCode());
+    assertEquals(200, get(ADMIN, METRICS + "?users=true").statusCode());
+
+    cluster.close();
+    settings.set(WHITELIST, METRICS);
+    startStandby();
+    assertEquals(200, getAnonymously(METRICS).statusCode());
+    assertEquals(403, getAnonymously(METRICS + "?users=true").statusCode());
   }
 }

@@ -151,7 +151,9 @@ public class WebTest {
         .set(CommonConfigurationKeys.HADOOP_SECURITY_INSTRUMENTATION_REQUIRES_ADMIN, true)
         .set(YarnConfiguration.YARN_ADMIN_ACL, "admin"));
     web.assertRefused(403, "administrator", USAGE + "metrics?user.name=ann");
+    web.assertRefused(403, "administrator", "/queue_metrics?user.name=ann");
     assertEquals(200, web.get(USAGE + "metrics?user.name=admin").statusCode());
+    assertEquals(200, web.get("/queue_metrics/?users=true&user.name=admin").statusCode());
   }
 
   @Test
@@ -205,7 +207,7 @@ public class WebTest {
         .set(CommonConfigurationKeysPublic.HADOOP_PROMETHEUS_ENABLED, true));
     Set<String> before = Scenes.beanNames();
     cluster.becomeStandby();
-    Page standby = new Page(web.get(USAGE + "metrics").body());
+    Page standby = new Page(web.get("/queue_metrics").body());
     standby.assertSum(0, "yarn_resourcemanager_active");
     assertFalse(standby.text().contains("yarn_queue"));
 

@@ -3,16 +3,19 @@
 package org.apache.hadoop.yarn.server.resourcemanager.usage.webapp;
 
 import java.io.IOException;
+import javax.servlet.http.HttpServlet;
 import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
 import javax.ws.rs.core.Response;
 
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.ha.HAServiceProtocol.HAServiceState;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.export.PrometheusPage;
+import org.apache.hadoop.yarn.webapp.WebApps;
 
 /**
  * Serves the Prometheus page from the web application's filter: after authentication, but before a
@@ -20,17 +23,36 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.export.PrometheusPage
  * which would take as long as a small page does.
  */
 public final class MetricsEndpoint {
+  /** Only there to be mapped: the filter answers before it. */
+  public static final class ShortPath extends HttpServlet {
+    private static final long serialVersionUID = 1L;
+  }
+
   private static final String PATH = "/ws/v1/cluster/usage/metrics";
+  /** Hadoop's whitelist of paths that need no Kerberos ticket takes only those of one segment. */
+  private static final String SHORT_PATH = "/queue_metrics";
+  private static final String AUTHENTICATION = "hadoop.http.authentication.";
 
   private MetricsEndpoint() {
+  }
+
+  /** The whitelist goes by the servlet path, which is empty where Jersey's servlet has "/*". */
+  public static void mapShortPath(WebApps.Builder<?> builder) {
+    builder.withServlet("queue-metrics", SHORT_PATH, ShortPath.class);
   }
 
   /** Returns false, and does nothing, if the request is for something else. */
   public static boolean serve(RMContext context, HttpServletRequest request,
       HttpServletResponse response) throws IOException {
-    String uri = request.getRequestURI();
-    if (!(PATH.equals(uri) || (PATH + "/").equals(uri)) || !"GET".equals(request.getMethod())) {
+    String uri = StringUtils.removeEnd(request.getRequestURI(), "/");
+    // All that the whitelist lets in must end here, however its URI is spelled.
+    if (!PATH.equals(uri) && !SHORT_PATH.equals(uri)
+        && !SHORT_PATH.equals(request.getServletPath())) {
       return false;
+    } else if (!"GET".equals(request.getMethod()) && !"HEAD".equals(request.getMethod())) {
+      response.setHeader("Allow", "GET, HEAD");
+      response.setStatus(HttpServletResponse.SC_METHOD_NOT_ALLOWED);
+      return true;
     }
     try {
       PrometheusPage page = page(context, request);
@@ -50,18 +72,37 @@ public final class MetricsEndpoint {
     Parameters parameters = new Parameters(request);
     parameters.allowOnly("users");
     boolean users = parameters.flag("users");
-    Viewer viewer = new Viewer(context.getResourceManager(), request, app -> false);
-    if ((users && !viewer.isAdministrator())
-        || (isJmxGuarded(context.getYarnConfiguration()) && !viewer.isNamedAdministrator())) {
-      throw new Refusal(Response.Status.FORBIDDEN, "only an administrator may see "
-          + (users ? "the series of users" : "metrics on this cluster"));
-    }
+    checkAccess(context, request, users);
     PrometheusPage page = context.getHAServiceState() == HAServiceState.ACTIVE
         ? PrometheusPage.ofQueues(state) : PrometheusPage.ofStandby(state);
     if (users) {
       page.addUsers();
     }
     return page;
+  }
+
+  private static void checkAccess(RMContext context, HttpServletRequest request, boolean users) {
+    Configuration conf = context.getYarnConfiguration();
+    Viewer viewer = new Viewer(context.getResourceManager(), request, app -> false);
+    if (isWhitelisted(conf, request)) {
+      // Whatever the ACLs say: by default, they make an administrator even of someone unknown.
+      if (users) {
+        throw new Refusal(Response.Status.FORBIDDEN, SHORT_PATH + " asks nobody's name, so only "
+            + PATH + " shows the series of users, to an administrator");
+      }
+    } else if ((users && !viewer.isAdministrator())
+        || (isJmxGuarded(conf) && !viewer.isNamedAdministrator())) {
+      throw new Refusal(Response.Status.FORBIDDEN, "only an administrator may see "
+          + (users ? "the series of users" : "metrics on this cluster"));
+    }
+  }
+
+  /** Whether the operator has opened this path to all. Simple authentication ignores the list. */
+  private static boolean isWhitelisted(Configuration conf, HttpServletRequest request) {
+    return SHORT_PATH.equals(request.getServletPath())
+        && !"simple".equalsIgnoreCase(conf.getTrimmed(AUTHENTICATION + "type", "simple"))
+        && conf.getTrimmedStringCollection(AUTHENTICATION + "kerberos.endpoint.whitelist")
+            .contains(SHORT_PATH);
   }
 
   private static boolean isJmxGuarded(Configuration conf) {
