@@ -66,11 +66,13 @@ public class GangliaIT {
   }
 
   private void start(String sink, String... options) throws Exception {
+    start(Stream.concat(Stream.of("class=" + sink, "servers=" + ganglia.address()),
+        Stream.of(options)).map(line -> "resourcemanager.sink.ganglia." + line).toList());
+  }
+
+  private void start(List<String> lines) throws Exception {
     Path conf = folder.newFolder().toPath();
-    Files.write(conf.resolve("hadoop-metrics2.properties"),
-        Stream.concat(Stream.of("class=" + sink, "servers=" + ganglia.address()),
-            Stream.of(options))
-            .map(line -> "resourcemanager.sink.ganglia." + line).toList());
+    Files.write(conf.resolve("hadoop-metrics2.properties"), lines);
     Thread.currentThread()
         .setContextClassLoader(new URLClassLoader(new URL[] {conf.toUri().toURL()}, loader));
     cluster = new SimCluster(settings, folder.newFolder().toPath(), now::get);
@@ -117,6 +119,24 @@ public class GangliaIT {
         .filter(name -> name.matches("rpc.rpc.port=\\d+.ReceivedBytes")).count());
     assertEquals(List.of(), metrics.keySet().stream()
         .filter(name -> name.contains("User=") || name.contains("Partition=")).toList());
+  }
+
+  private static List<String> settingsIn(String file) throws Exception {
+    return Files.readAllLines(Command.ROOT.resolve(file)).stream()
+        .filter(line -> line.matches("resourcemanager\\.sink\\.\\S+=\\S+")).toList();
+  }
+
+  @Test
+  public void theManualsTwoLinesWorkInAFileThatHasStocksSink() throws Exception {
+    List<String> manual = settingsIn("docs/ganglia.md").stream()
+        .map(line -> line.replace("gmond.example.org", "localhost")).toList();
+    assertEquals(settingsIn("dev-support/conf/ganglia/hadoop-metrics2.properties"), manual);
+    start(Stream.concat(
+        Stream.of("*.period=1", "resourcemanager.sink.ganglia.class=" + STOCK,
+            "resourcemanager.sink.ganglia.servers=" + ganglia.address()),
+        manual.stream().map(line -> line.replace("localhost:8649", ganglia.address()))).toList());
+    lose(ETL, "ann", 3);
+    ganglia.awaitValue(series(ETL, LOST), 3072);
   }
 
   @Test
