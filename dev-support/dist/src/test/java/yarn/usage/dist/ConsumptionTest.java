@@ -12,7 +12,12 @@ import static yarn.usage.dist.RealClusterRule.burn;
 import static yarn.usage.dist.RealClusterRule.hold;
 import static yarn.usage.dist.RealClusterRule.recovering;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.hadoop.util.Time;
@@ -103,6 +108,45 @@ public class ConsumptionTest {
     Await.until("the last sample of a killed container",
         () -> real.container(released).path("cpuMs").asInt() >= burntMs * 0.95);
     real.assertNoFaults();
+  }
+
+  /** Jars in which these classes of ours cannot be loaded, so that each use throws an Error. */
+  private List<Path> brokenAt(String... classes) throws IOException {
+    Path folder = real.newFolder().toPath();
+    for (String name : classes) {
+      Path file = folder.resolve("org/apache/hadoop/yarn/server/" + name + ".class");
+      Files.createDirectories(file.getParent());
+      Files.writeString(file, "no class");
+    }
+    return Stream.concat(Stream.of(folder), PATCHED.stream()).toList();
+  }
+
+  @Test
+  public void aNodeWhoseUsageCodeFailsStillRunsKillsAndForgetsContainers() throws Exception {
+    RealCluster cluster = real.create(RealClusterRule.settings()
+        .set(YarnConfiguration.NM_MEMORY_RESOURCE_ENFORCED, false)
+        .set(YarnConfiguration.NM_CONTAINER_MON_INTERVAL_MS, 200));
+    String kernel = "nodemanager/usage/kernel/";
+    cluster.launch(Role.RESOURCEMANAGER, PATCHED);
+    // The first fails at the start, the second in measuring, and the third in reporting.
+    for (List<Path> jars : List.of(brokenAt(kernel + "Kernel"),
+        brokenAt(kernel + "ProcessStat", kernel + "ExitRecord"),
+        brokenAt("usage/StatusAttribute"))) {
+      cluster.launch(Role.NODEMANAGER, jars);
+      cluster.awaitNode();
+      Master master = real.submit("root.a");
+      assertEquals(7, master.awaitEnd(master.run("exit 7")).getExitStatus());
+      ContainerId released = master.run(real.gate("never"));
+      assertEquals(ContainerExitStatus.KILLED_EXCEEDED_PMEM,
+          master.awaitEnd(master.run(hold(1100, real.gate("never")))).getExitStatus());
+      master.release(released);
+      master.awaitEnd(released);
+      Await.until("the node to forget all three", () -> cluster
+          .getFromNode("/ws/v1/node/containers").findValues("id").isEmpty());
+      Await.until("the count of faults",
+          () -> real.nodeBean("NodeUsage").path("HookErrors").asInt() > 0);
+      cluster.kill(Role.NODEMANAGER);
+    }
   }
 
   @Test

@@ -4,7 +4,6 @@ package org.apache.hadoop.yarn.server.nodemanager.usage;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.function.Supplier;
 
 import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.api.records.ContainerId;
@@ -25,7 +24,7 @@ final class ContainerMeter {
   private volatile SavedMeter state;
   private volatile Consumption counted;
   private volatile Consumption sent;
-  private Launch launch;
+  private volatile Launch launch;
   /** The figures at some moment, and the launch's counters then; null until they are known. */
   private Consumption carried;
   private Consumption countersThen;
@@ -56,8 +55,8 @@ final class ContainerMeter {
   }
 
   /** Returns false if it is not running. */
-  synchronized boolean sample(Supplier<ProcessTable> table) {
-    if (launch == null || !launch.isRunning() || !launch.sample(table.get())) {
+  synchronized boolean sample(ProcessTable table) {
+    if (launch == null || !launch.isRunning() || !launch.sample(table)) {
       return false;
     }
     long now = host.now();
@@ -78,8 +77,9 @@ final class ContainerMeter {
   }
 
   /** It has ended, or is about to be killed: this may be the last chance to see anything. */
-  synchronized void sampleLast(Supplier<ProcessTable> table) {
-    if (sample(table) || launch == null || !launch.hasBegun()) {
+  synchronized void sampleLast(Launch ending) {
+    // A slow sampler may find the next launch.
+    if (launch != ending || !launch.hasBegun() || sample(launch.ownProcesses())) {
       return;
     }
     ExitRecord record = launch.end();
@@ -104,6 +104,11 @@ final class ContainerMeter {
       launch.close();
       launch = null;
     }
+  }
+
+  /** Null if none is being followed. */
+  Launch launch() {
+    return launch;
   }
 
   ContainerId id() {

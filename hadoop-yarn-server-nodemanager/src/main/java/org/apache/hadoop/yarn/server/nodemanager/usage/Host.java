@@ -46,7 +46,9 @@ final class Host {
     return namespaces;
   }
 
+  /** The runC runtime makes one of its own, and YARN's stays empty. */
   Cgroup cgroupOf(ContainerId id) {
-    return new Cgroup(kernel, cgroupParents.get(), id.toString());
+    Cgroup ofRunc = new Cgroup(kernel, cgroupParents.get(), "runc-" + id);
+    return ofRunc.exists() ? ofRunc : new Cgroup(kernel, cgroupParents.get(), id.toString());
   }
 }

@@ -28,9 +28,12 @@ final class Launch {
   private final String pidFile;
   private final Namespaces.Counter network;
   private final long launchedAt = Time.now();
-  private boolean wasSeen;
-  private boolean isAdopted;
+  private volatile boolean wasSeen;
+  private volatile boolean isAdopted;
+  /** Of its first process; 0 until it is known. */
+  private volatile int pid;
   private ProcessFamily family;
+  /** Those that held its processes at the last sample; null before the first. */
   private Cgroup cgroup;
   private Consumption cgroupBefore = Consumption.NONE;
   private Consumption ofCgroup = Consumption.NONE;
@@ -50,20 +53,23 @@ final class Launch {
   /** Whether its first process is known, running or not. */
   boolean hasBegun() {
     // After a relaunch, the file has the old pid for a while.
-    if (!wasSeen) {
-      try {
-        long writtenAt = new File(pidFile).lastModified();
-        String pid = ProcessIdFileReader.getProcessId(new org.apache.hadoop.fs.Path(pidFile));
-        if (pid != null) {
-          family = new ProcessFamily(host.kernel(), Integer.parseInt(pid));
-          cgroup = host.cgroupOf(id);
-          isAdopted = writtenAt < launchedAt - CLOCK_SLACK_MS;
-        }
-      } catch (IOException e) {
-        LOG.debug("{} went while it was read", pidFile, e);
-      }
+    if (!wasSeen && readPid()) {
+      family = new ProcessFamily(host.kernel(), pid);
     }
     return family != null;
+  }
+
+  /**
+   * Whether its first process exists. This needs no lock and opens no file of the process. It
+   * notes the pid too, whose file a kill is about to delete.
+   */
+  boolean hasProcess() {
+    return (wasSeen || readPid()) && host.kernel().has(pid);
+  }
+
+  /** What can be found of its processes with no walk of /proc. */
+  ProcessTable ownProcesses() {
+    return family.findBelow();
   }
 
   /** Whether it began under an earlier NodeManager. */
@@ -83,6 +89,7 @@ final class Launch {
     }
     wasSeen = true;
     network.update(family);
+    cgroup = host.cgroupOf(id).holding(family);
     ofCgroup = cgroup.counters().atLeast(ofCgroup);
     return true;
   }
@@ -91,6 +98,9 @@ final class Launch {
   ExitRecord end() {
     ExitRecord record = ExitRecord.read(pidFile);
     family.end(record);
+    if (cgroup == null) {
+      cgroup = host.cgroupOf(id).ifUsed();
+    }
     ofCgroup = cgroup.counters().atLeast(ofCgroup);
     close();
     return record;
@@ -114,5 +124,20 @@ final class Launch {
   /** The part of the counters that a restarted NodeManager would find again. */
   Consumption liveCounters() {
     return family.live().atLeast(ofCgroup).plus(network.live());
+  }
+
+  /** Returns whether the pid is known, from now or from before. */
+  private boolean readPid() {
+    try {
+      long writtenAt = new File(pidFile).lastModified();
+      String text = ProcessIdFileReader.getProcessId(new org.apache.hadoop.fs.Path(pidFile));
+      if (text != null) {
+        isAdopted = writtenAt < launchedAt - CLOCK_SLACK_MS;
+        pid = Integer.parseInt(text);
+      }
+    } catch (IOException e) {
+      LOG.debug("{} went while it was read", pidFile, e);
+    }
+    return pid != 0;
   }
 }

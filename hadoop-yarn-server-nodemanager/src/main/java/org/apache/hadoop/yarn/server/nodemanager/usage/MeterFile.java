@@ -4,6 +4,7 @@ package org.apache.hadoop.yarn.server.nodemanager.usage;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -47,15 +48,24 @@ final class MeterFile {
 
   Map<ContainerId, SavedMeter> read() {
     Map<ContainerId, SavedMeter> saved = new HashMap<>();
+    int damaged = 0;
     try {
-      for (String line : Files.readAllLines(file)) {
-        String[] parts = line.split(" ", 2);
-        saved.put(ContainerId.fromString(parts[0]), SavedMeter.parse(parts[1]));
+      // Latin-1 takes any bytes.
+      for (String line : Files.readAllLines(file, StandardCharsets.ISO_8859_1)) {
+        try {
+          String[] parts = line.split(" ", 2);
+          saved.put(ContainerId.fromString(parts[0]), SavedMeter.parse(parts[1]));
+        } catch (RuntimeException e) {
+          damaged++;
+        }
       }
     } catch (NoSuchFileException e) {
       LOG.debug("There is no {} yet", file);
-    } catch (IOException | RuntimeException e) {
-      LOG.warn("{} is damaged; containers that it lacks are measured from now on", file, e);
+    } catch (IOException e) {
+      LOG.warn("{} cannot be read; containers are measured from now on", file, e);
+    }
+    if (damaged > 0) {
+      LOG.warn("{} has {} damaged lines; their containers are measured from now on", file, damaged);
     }
     return saved;
   }

@@ -5,8 +5,11 @@ package org.apache.hadoop.yarn.server.nodemanager.usage;
 import java.io.IOException;
 import java.nio.file.Paths;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.Shell;
@@ -17,6 +20,7 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.api.records.NodeStatus;
 import org.apache.hadoop.yarn.server.nodemanager.ContainerExecutor;
 import org.apache.hadoop.yarn.server.nodemanager.Context;
+import org.apache.hadoop.yarn.server.nodemanager.usage.ContainerBeans.Audience;
 import org.apache.hadoop.yarn.server.nodemanager.usage.kernel.Devices;
 import org.apache.hadoop.yarn.server.nodemanager.usage.kernel.ExitRecord;
 import org.apache.hadoop.yarn.server.nodemanager.usage.kernel.Kernel;
@@ -38,21 +42,25 @@ import org.slf4j.LoggerFactory;
 public final class NodeUsage {
   public static final String ENABLED = "yarn.nodemanager.usage.enabled";
   public static final String TIMELINE = "yarn.nodemanager.usage.timeline.enabled";
+  public static final String CONTAINERS_IN_SINKS = "yarn.nodemanager.usage.container-sinks.enabled";
 
   private static final Logger LOG = LoggerFactory.getLogger(NodeUsage.class);
 
   private final HookGuard guard = new HookGuard();
-  private final Kernel kernel = new Kernel(Paths.get("/"));
-  private final Devices devices = new Devices(kernel);
-  /** Writing it publishes the fields below. */
+  /** Writing it publishes the fields below, which are made under the guard. */
   private volatile boolean started;
+  private Kernel kernel;
+  private Devices devices;
   private Context context;
   private Meters meters;
   private Reports reports;
-  private UsageBeans beans;
-  private boolean showsContainers;
+  private NodeBean nodeBean;
+  private ContainerBeans containerBeans;
   private boolean postsToTimeline;
   private boolean checksSmaps;
+  /** Whether the last heartbeat, or its confirmation, met a fault of ours. */
+  private volatile boolean cannotSend;
+  private volatile boolean cannotConfirm;
   /** This pass's walk of /proc, once someone has needed it. For the monitor's thread. */
   private ProcessTable table;
 
@@ -66,16 +74,20 @@ public final class NodeUsage {
     return of(context == null ? null : context.getContainerExecutor());
   }
 
-  /** A bad setting stops the NodeManager's start. */
-  public void start(Configuration conf, Context node) throws IOException {
+  /** A bad setting stops the NodeManager's start. Any other fault leaves this idle. */
+  public void start(Configuration conf, Context node) {
     SettingReader settings = new SettingReader("", conf::get);
     postsToTimeline = settings.flag(TIMELINE);
+    boolean feedsSinks = settings.flag(CONTAINERS_IN_SINKS);
     if (!settings.flag(ENABLED, true) || !Shell.LINUX) {
       return;
     }
-    LOG.info("Queue usage patch level {} on Hadoop {}", PatchLevel.read(),
-        YarnVersionInfo.getVersion());
     guard.run(() -> {
+      // First, so that it shows a fault in the rest.
+      nodeBean = new NodeBean(guard);
+      logPatchLevel();
+      kernel = new Kernel(Paths.get("/"));
+      devices = new Devices(kernel);
       context = node;
       meters = new Meters(new Host(kernel, Time::monotonicNow, conf), guard);
       if (conf.getBoolean(YarnConfiguration.NM_RECOVERY_ENABLED, false)) {
@@ -85,20 +97,22 @@ public final class NodeUsage {
       }
       reports = new Reports(meters, id -> Optional.ofNullable(node.getContainers().get(id))
           .map(container -> container.cloneAndGetContainerStatus()).orElse(null));
-      beans = new UsageBeans(guard);
-      showsContainers = conf.getBoolean(YarnConfiguration.NM_CONTAINER_METRICS_ENABLE,
+      boolean hasBeans = conf.getBoolean(YarnConfiguration.NM_CONTAINER_METRICS_ENABLE,
           YarnConfiguration.DEFAULT_NM_CONTAINER_METRICS_ENABLE);
+      containerBeans = new ContainerBeans(
+          !hasBeans ? Audience.NOBODY : feedsSinks ? Audience.JMX_AND_SINKS : Audience.JMX);
       checksSmaps = conf.getBoolean(YarnConfiguration.PROCFS_USE_SMAPS_BASED_RSS_ENABLED, false);
       started = true;
     });
   }
 
   public void stop() {
-    run(() -> {
+    if (started) {
       started = false;
-      beans.close();
-      meters.close();
-    });
+      guard.run(() -> meters.close());
+      guard.run(() -> containerBeans.show(Collections.emptyList()));
+    }
+    guard.run(() -> Optional.ofNullable(nodeBean).ifPresent(NodeBean::close));
   }
 
   public void launched(ContainerId id, org.apache.hadoop.fs.Path pidFile) {
@@ -112,18 +126,16 @@ public final class NodeUsage {
 
   /** The line that the launching shell runs after its container; empty if we do not measure. */
   public String exitCommand(org.apache.hadoop.fs.Path pidFile) {
-    return started ? ExitRecord.command(pidFile.toString()) : "";
+    return ask(() -> ExitRecord.command(pidFile.toString()), "");
   }
 
-  /** The containers' monitor begins a pass. */
+  /** The containers' monitor ends a pass: its memory checks, and their kills, have come first. */
   public void pass() {
-    table = null;
     run(() -> {
       meters.sampleAll(this::table);
-      if (showsContainers) {
-        beans.showContainers(meters.all());
-      }
+      containerBeans.show(meters.all());
     });
+    table = null;
   }
 
   /** Whether {@link #processTree} can stand in for stock's default. */
@@ -132,7 +144,8 @@ public final class NodeUsage {
   }
 
   public ResourceCalculatorProcessTree processTree(String pid) {
-    return new SharedProcessTree(pid, this::table);
+    return new GuardedProcessTree(pid,
+        () -> new SharedProcessTree(kernel, pid, this::table), guard);
   }
 
   /** The node's monitor is about to report these custom resources. */
@@ -141,7 +154,7 @@ public final class NodeUsage {
       Arrays.stream(Traffic.values()).map(Traffic::key).forEach(utilization::remove);
       Map<Traffic, Float> rates = devices.rates(Time.monotonicNow());
       rates.forEach((traffic, rate) -> utilization.put(traffic.key(), rate));
-      beans.showNode(rates);
+      nodeBean.show(rates);
     });
   }
 
@@ -150,18 +163,23 @@ public final class NodeUsage {
   }
 
   public void addToHeartbeat(NodeStatus status) {
-    run(() -> reports.addToHeartbeat(status));
+    cannotSend = fails(() -> reports.addToHeartbeat(status));
   }
 
   /** The ResourceManager has accepted the last registration or heartbeat. */
   public void confirmed() {
-    run(() -> meters.confirm(context.getContainers()::containsKey));
+    cannotConfirm = fails(() -> meters.confirm(context.getContainers()::containsKey));
   }
 
-  /** Stock would forget a killed container that ended while a heartbeat was on its way. */
+  /**
+   * Stock would forget a killed container that ended while a heartbeat was on its way. While we
+   * cannot report, it may: the node would otherwise keep every container for good.
+   */
   public boolean hasUnconfirmed(ContainerId id) {
-    ContainerMeter meter = started ? meters.get(id) : null;
-    return meter != null && !meter.latest().equals(meter.counted());
+    return !cannotSend && !cannotConfirm && ask(() -> {
+      ContainerMeter meter = meters.get(id);
+      return meter != null && !meter.latest().equals(meter.counted());
+    }, false);
   }
 
   public void addToTimeline(TimelineEntity entity, ContainerId id) {
@@ -174,6 +192,29 @@ public final class NodeUsage {
   private void run(Runnable hook) {
     if (started) {
       guard.run(hook);
+    }
+  }
+
+  private boolean fails(Runnable hook) {
+    return !ask(() -> {
+      hook.run();
+      return true;
+    }, false);
+  }
+
+  /** Gives the fallback while this is idle, and after a fault. */
+  private <T> T ask(Supplier<T> hook, T fallback) {
+    AtomicReference<T> answer = new AtomicReference<>(fallback);
+    run(() -> answer.set(hook.get()));
+    return answer.get();
+  }
+
+  private static void logPatchLevel() {
+    try {
+      LOG.info("Queue usage patch level {} on Hadoop {}", PatchLevel.read(),
+          YarnVersionInfo.getVersion());
+    } catch (IOException e) {
+      LOG.warn("The patch level of queue usage cannot be read", e);
     }
   }
 

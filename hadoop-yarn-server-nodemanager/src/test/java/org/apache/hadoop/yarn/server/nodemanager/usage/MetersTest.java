@@ -7,21 +7,27 @@ import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertTrue;
 
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.BiConsumer;
 
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.util.Shell;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 import org.apache.hadoop.yarn.api.records.ContainerState;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.server.api.records.NodeStatus;
 import org.apache.hadoop.yarn.server.nodemanager.usage.kernel.ProcessTable;
 import org.apache.hadoop.yarn.server.nodemanager.usage.kernel.SampleKernel;
+import org.apache.hadoop.yarn.server.usage.Consumption;
 import org.apache.hadoop.yarn.server.usage.Figure;
 import org.apache.hadoop.yarn.server.usage.HookGuard;
 import org.apache.hadoop.yarn.server.usage.StatusAttribute;
@@ -155,18 +161,126 @@ public class MetersTest {
   public void aCgroupGivesMemoryAndTheFinalCpuTime() {
     String cgroup = "cg/hadoop-yarn/" + ID;
     sample.write(cgroup + "/memory.stat", "anon " + (30 << 20) + "\n");
+    sample.write(cgroup + "/cgroup.procs", "100\n");
     SampleKernel.Process root = launch(100).megabytes(100).ticks(1, 0);
     sampleAfter(1000);
     root.exit();
+    sample.write(cgroup + "/cgroup.procs", "");
     sample.write(cgroup + "/cpu.stat", "usage_usec 7000000\n");
     meters.sampleLast(ID);
     assertFigures(Map.of(Figure.PEAK_MEMORY_MB, 30L, Figure.CPU_MS, 7000L));
 
     // A stray process has kept the cgroup for the next launch.
     launch(101);
+    sample.write(cgroup + "/cgroup.procs", "77\n101\n");
     sample.write(cgroup + "/cpu.stat", "usage_usec 9000000\n");
     sampleAfter(1000);
     assertFigures(Map.of(Figure.CPU_MS, 9000L));
+  }
+
+  private void cgroup(String name, String pids, long megabytes, long cpuMs) {
+    String folder = "cg/hadoop-yarn/" + name;
+    sample.write(folder + "/cgroup.procs", pids);
+    sample.write(folder + "/memory.stat", "anon " + (megabytes << 20) + "\n");
+    sample.write(folder + "/cpu.stat", "usage_usec " + cpuMs * 1000 + "\n");
+    sample.write(folder + "/io.stat", "");
+  }
+
+  @Test
+  public void aCgroupThatLacksAnyOfTheProcessesIsNotTrusted() {
+    cgroup(ID.toString(), "", 0, 0);
+    launch(100).megabytes(2).ticks(10, 0);
+    sample.process(101, 100, 100).megabytes(98);
+    for (String pids : List.of("", "100\n", "1000\n1010\n")) {
+      sample.write("cg/hadoop-yarn/" + ID + "/cgroup.procs", pids);
+      sampleAfter(1000);
+      assertFigures(Map.of(Figure.MEMORY_MB, 100L, Figure.DISK_WRITE_BYTES, -1L));
+    }
+    // As Docker has them.
+    cgroup(ID.toString(), "100\n", 60, 0);
+    cgroup(ID + "/0123abcd", "101\n", 59, 0);
+    sampleAfter(1000);
+    assertFigures(Map.of(Figure.MEMORY_MB, 60L, Figure.DISK_WRITE_BYTES, 0L));
+  }
+
+  @Test
+  public void runcHasACgroupOfItsOwnWhichComesLateAndGoesEarly() {
+    cgroup(ID.toString(), "", 0, 0);
+    SampleKernel.Process root = launch(100).megabytes(5);
+    sampleAfter(1000);
+    cgroup("runc-" + ID, "100\n", 70, 4000);
+    sampleAfter(1000);
+    assertFigures(Map.of(Figure.MEMORY_MB, 70L, Figure.CPU_MS, 4000L));
+    root.exit();
+    FileUtil.fullyDelete(sample.path("cg/hadoop-yarn/runc-" + ID).toFile());
+    meters.sampleLast(ID);
+    assertFigures(Map.of(Figure.PEAK_MEMORY_MB, 70L, Figure.CPU_MS, 4000L));
+  }
+
+  @Test
+  public void withNoPassACgroupCountsOnlyIfSomethingRanInIt() {
+    cgroup(ID.toString(), "", 0, 0);
+    launch(100).exit();
+    meters.sampleLast(ID);
+    assertEquals(Consumption.NONE, meters.get(ID).latest());
+
+    cgroup(OTHER.toString(), "", 0, 300);
+    launched(OTHER, 200);
+    meters.sampleLast(OTHER);
+    assertEquals(300, meters.get(OTHER).latest().get(Figure.CPU_MS));
+  }
+
+  /** Whoever reads it hangs until {@link #release} is called, as on a process in disk sleep. */
+  private Path hangingFile(String name) throws Exception {
+    Files.createDirectories(sample.path(name).getParent());
+    Shell.execCommand("mkfifo", sample.path(name).toString());
+    return sample.path(name);
+  }
+
+  /** Waits for a reader, and lets it and later ones go. */
+  private static void release(Path file) throws IOException {
+    try (OutputStream unused = Files.newOutputStream(file)) {
+      Files.delete(file);
+    }
+  }
+
+  private void awaitCpu(long ticks) {
+    while (meters.get(ID).latest().get(Figure.CPU_MS) != ticks * TICK && !Thread.interrupted()) {
+      Thread.yield();
+    }
+  }
+
+  @Test(timeout = 20_000)
+  public void aKillNeitherWalksProcNorWaitsForAWalkAndStillFindsNewChildren() throws Exception {
+    launch(100).ticks(10, 0);
+    sampleAfter(1000);
+    Path stranger = hangingFile("proc/7/stat");
+    CountDownLatch walking = new CountDownLatch(1);
+    CompletableFuture<Void> pass = CompletableFuture.runAsync(() -> meters.sampleAll(() -> {
+      walking.countDown();
+      return sample.table();
+    }));
+    walking.await();
+    sample.process(101, 100, 100).ticks(20, 0);
+    sample.process(103, 101, 100).ticks(40, 0);
+    sample.write("proc/100/task/100/children", "101 ");
+    sample.write("proc/101/task/102/children", "103 104 ");
+
+    meters.sampleLast(ID);
+    awaitCpu(70);
+    release(stranger);
+    pass.get();
+  }
+
+  @Test(timeout = 20_000)
+  public void aKillGoesOnWhileTheContainersOwnFilesHang() throws Exception {
+    launch(100).ticks(10, 0);
+    Path io = hangingFile("proc/100/io");
+    meters.sampleLast(ID);
+    // The cleanup deletes it next.
+    Files.delete(sample.path(ID + ".pid"));
+    release(io);
+    awaitCpu(10);
   }
 
   @Test
@@ -243,11 +357,14 @@ public class MetersTest {
   }
 
   @Test
-  public void aDamagedFileCostsOnlyTheLinesFromTheDamageOn() throws IOException {
+  public void aDamagedLineCostsOnlyItself() throws IOException {
     launch(100).ticks(10, 0);
     sampleAfter(1000);
     meters.close();
-    Files.writeString(sample.path("yarn-usage"), "container_\0\0", StandardOpenOption.APPEND);
+    Path file = sample.path("yarn-usage");
+    // The second line is no UTF-8.
+    Files.writeString(file, OTHER + " 1,2\n\u00ff\u00fe\n\n" + Files.readString(file)
+        + "container_\0\0", StandardCharsets.ISO_8859_1);
     start();
     assertFigures(Map.of(Figure.CPU_MS, 10 * TICK));
   }

@@ -16,9 +16,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.thirdparty.com.google.common.math.LongMath;
+import org.apache.hadoop.thirdparty.com.google.common.primitives.Ints;
 import org.apache.hadoop.yarn.server.usage.Consumption;
 import org.apache.hadoop.yarn.server.usage.Figure;
 import org.slf4j.Logger;
@@ -35,9 +38,13 @@ public final class Cgroup {
 
   /** The container's folder below each of these, where it has one. */
   public Cgroup(Kernel kernel, Collection<Path> parents, String name) {
+    this(kernel, parents.stream().map(parent -> parent.resolve(name))
+        .filter(directory -> directory.toFile().isDirectory()));
+  }
+
+  private Cgroup(Kernel kernel, Stream<Path> directories) {
     this.kernel = kernel;
-    directories = parents.stream().map(parent -> parent.resolve(name))
-        .filter(directory -> directory.toFile().isDirectory()).collect(Collectors.toList());
+    this.directories = directories.collect(Collectors.toList());
   }
 
   /**
@@ -74,6 +81,41 @@ public final class Cgroup {
         .replace("\\011", "\t").replace("\\012", "\n").replace("\\134", "\\");
   }
 
+  public boolean exists() {
+    return !directories.isEmpty();
+  }
+
+  /** Only those that have all of these processes, in themselves or below. Others say too little. */
+  public Cgroup holding(ProcessFamily family) {
+    return new Cgroup(kernel, directories.stream().filter(directory -> {
+      Set<Integer> outside = new HashSet<>(family.pids());
+      removeProcessesIn(directory, outside);
+      return outside.size() < family.pids().size() && outside.stream().allMatch(this::isGone);
+    }));
+  }
+
+  /** With its processes gone, only a counter above 0 shows that they were in it. */
+  public Cgroup ifUsed() {
+    Consumption counters = counters();
+    return Arrays.stream(Figure.values()).anyMatch(figure -> counters.get(figure) > 0)
+        ? this : new Cgroup(kernel, Stream.empty());
+  }
+
+  /** A process that ends gives up its memory first, and then its cgroup. */
+  private boolean isGone(int pid) {
+    ProcessStat process = kernel.process(pid);
+    return process == null || process.virtualBytes() == 0;
+  }
+
+  private static void removeProcessesIn(Path directory, Set<Integer> pids) {
+    for (String pid : StringUtils.split(Kernel.text(directory.resolve("cgroup.procs")))) {
+      pids.remove(Ints.tryParse(pid));
+    }
+    if (!pids.isEmpty()) {
+      Arrays.stream(children(directory)).forEach(child -> removeProcessesIn(child.toPath(), pids));
+    }
+  }
+
   /** As a process's resident memory, but a shared page counts once. The page cache is left out. */
   public long residentBytes() {
     List<String[]> rows = Kernel.rows(text("memory.stat"));
@@ -97,7 +139,7 @@ public final class Cgroup {
     for (String name : Arrays.asList("io.stat", V1_DISKS + "_recursive", V1_DISKS)) {
       Path file = find(name);
       // Docker runs in a cgroup below this one, which the last of these leaves out.
-      if (file != null && !(name.equals(V1_DISKS) && hasChildren(file.getParent()))) {
+      if (file != null && !(name.equals(V1_DISKS) && children(file.getParent()).length > 0)) {
         // Version 2 has "8:0 rbytes=1 wbytes=2 ...", and version 1 a line "8:0 Read 1" for each.
         return disks(Kernel.rows(Kernel.text(file).replace('=', ' ')));
       }
@@ -123,8 +165,8 @@ public final class Cgroup {
         .with(Figure.DISK_WRITE_BYTES, written);
   }
 
-  private static boolean hasChildren(Path directory) {
-    return ArrayUtils.isNotEmpty(directory.toFile().listFiles(File::isDirectory));
+  private static File[] children(Path directory) {
+    return ArrayUtils.nullToEmpty(directory.toFile().listFiles(File::isDirectory), File[].class);
   }
 
   private static long after(String[] row, String word) {

@@ -42,6 +42,11 @@ public final class Kernel {
     return root.resolve("proc/" + pid + "/" + file);
   }
 
+  /** Whether that process exists. Unlike reading one of its files, this never blocks. */
+  public boolean has(int pid) {
+    return path("proc/" + pid).toFile().exists();
+  }
+
   /** Null if it has gone. */
   public ProcessStat process(int pid) {
     return ProcessStat.parse(text(ofProcess(pid, "stat")));

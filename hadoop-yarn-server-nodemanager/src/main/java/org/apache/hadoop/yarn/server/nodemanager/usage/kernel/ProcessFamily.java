@@ -57,6 +57,13 @@ public final class ProcessFamily {
     return true;
   }
 
+  /** Its members and their descendants: all but the orphans that are new since the last update. */
+  public ProcessTable findBelow() {
+    List<Integer> roots = new ArrayList<>(members.keySet());
+    roots.add(rootPid);
+    return ProcessTable.below(kernel, roots);
+  }
+
   /** The first process has ended. If its parent left a record, that has all its counters. */
   public void end(ExitRecord record) {
     Map<Integer, Member> last = read(ProcessTable.EMPTY, null);

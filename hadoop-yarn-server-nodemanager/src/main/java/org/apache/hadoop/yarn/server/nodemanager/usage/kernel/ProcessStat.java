@@ -10,6 +10,7 @@ import org.apache.commons.lang3.StringUtils;
 public final class ProcessStat {
   private static final int STATE = 3;
   private static final int PARENT = 4;
+  private static final int GROUP = 5;
   private static final int SESSION = 6;
   private static final int USER_TIME = 14;
   private static final int SYSTEM_TIME = 15;
@@ -69,6 +70,20 @@ public final class ProcessStat {
     } catch (NumberFormatException e) {
       return null;
     }
+  }
+
+  /** The columns of stock's dump of a process tree, but the last. Null as for {@link #parse}. */
+  static String summary(String text) {
+    if (parse(text) == null) {
+      return null;
+    }
+    int nameEnd = text.lastIndexOf(')') + 1;
+    String[] afterName = StringUtils.split(text.substring(nameEnd));
+    IntFunction<String> field = index -> afterName[index - STATE];
+    return String.join(" ", StringUtils.substringBefore(text, " "), field.apply(PARENT),
+        field.apply(GROUP), field.apply(SESSION), text.substring(text.indexOf(' ') + 1, nameEnd),
+        field.apply(USER_TIME), field.apply(SYSTEM_TIME), field.apply(VIRTUAL_BYTES),
+        field.apply(RESIDENT_PAGES));
   }
 
   public int pid() {

@@ -3,19 +3,22 @@
 package org.apache.hadoop.yarn.server.nodemanager.usage.kernel;
 
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.thirdparty.com.google.common.collect.ArrayListMultimap;
 import org.apache.hadoop.thirdparty.com.google.common.collect.ListMultimap;
 import org.apache.hadoop.thirdparty.com.google.common.primitives.Ints;
 import org.apache.hadoop.util.Time;
 
-/** All processes, from one walk of {@code /proc}. Immutable. */
+/** Processes from {@code /proc}: all from one walk, or some. Immutable. */
 public final class ProcessTable {
   public static final ProcessTable EMPTY = new ProcessTable(Collections.emptyMap());
 
@@ -43,6 +46,28 @@ public final class ProcessTable {
       ProcessStat process = pid == null ? null : kernel.process(pid);
       if (process != null) {
         processes.put(pid, process);
+      }
+    }
+    return new ProcessTable(processes);
+  }
+
+  /**
+   * Only these processes and those below them, at a cost that no other process adds to. A kernel
+   * built without CONFIG_PROC_CHILDREN names no children.
+   */
+  static ProcessTable below(Kernel kernel, Collection<Integer> roots) {
+    Map<Integer, ProcessStat> processes = new HashMap<>();
+    Deque<Integer> next = new ArrayDeque<>(roots);
+    while (!next.isEmpty()) {
+      int pid = next.remove();
+      ProcessStat process = processes.containsKey(pid) ? null : kernel.process(pid);
+      if (process != null) {
+        processes.put(pid, process);
+        for (String thread : Kernel.list(kernel.ofProcess(pid, "task"))) {
+          String children = Kernel.text(kernel.ofProcess(pid, "task/" + thread + "/children"));
+          Arrays.stream(StringUtils.split(children)).map(Ints::tryParse).filter(Objects::nonNull)
+              .forEach(next::add);
+        }
       }
     }
     return new ProcessTable(processes);

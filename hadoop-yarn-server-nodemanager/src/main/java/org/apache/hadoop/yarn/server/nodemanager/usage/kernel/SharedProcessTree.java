@@ -2,6 +2,9 @@
 
 package org.apache.hadoop.yarn.server.nodemanager.usage.kernel;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.math.BigInteger;
 import java.util.Collection;
 import java.util.Collections;
@@ -10,6 +13,7 @@ import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.hadoop.util.CpuTimeTracker;
 import org.apache.hadoop.yarn.util.ProcfsBasedProcessTree;
@@ -20,6 +24,11 @@ import org.apache.hadoop.yarn.util.ResourceCalculatorProcessTree;
  * {@code /proc} for each container; all of these share one walk. For the monitor's thread.
  */
 public final class SharedProcessTree extends ResourceCalculatorProcessTree {
+  private static final String DUMP_HEADER = "\t|- PID PPID PGRPID SESSID CMD_NAME"
+      + " USER_MODE_TIME(MILLIS) SYSTEM_TIME(MILLIS) VMEM_USAGE(BYTES) RSSMEM_USAGE(PAGES)"
+      + " FULL_CMD_LINE\n";
+
+  private final Kernel kernel;
   private final String pid;
   private final Supplier<ProcessTable> tables;
   private final CpuTimeTracker cpu = new CpuTimeTracker(Kernel.TICK_MS);
@@ -27,8 +36,9 @@ public final class SharedProcessTree extends ResourceCalculatorProcessTree {
   /** In how many updates in a row each pid was seen. */
   private Map<Integer, Integer> ages = Collections.emptyMap();
 
-  public SharedProcessTree(String pid, Supplier<ProcessTable> tables) {
+  public SharedProcessTree(Kernel kernel, String pid, Supplier<ProcessTable> tables) {
     super(pid);
+    this.kernel = kernel;
     this.pid = pid;
     this.tables = tables;
   }
@@ -67,17 +77,26 @@ public final class SharedProcessTree extends ResourceCalculatorProcessTree {
     return cpu.getCpuTrackerUsagePercent();
   }
 
-  /** Only needed for a kill, so stock's own walk is cheap enough. */
+  /** In stock's format. A kill waits for it, so it reads only the members. */
   @Override
   public String getProcessTreeDump() {
-    ProcfsBasedProcessTree stock = new ProcfsBasedProcessTree(pid);
-    stock.updateProcessTree();
-    return stock.getProcessTreeDump();
+    return DUMP_HEADER + members.stream().mapToInt(ProcessStat::pid).sorted()
+        .mapToObj(this::describe).collect(Collectors.joining());
   }
 
   @Override
   public boolean checkPidPgrpidForMatch() {
     return new ProcfsBasedProcessTree(pid).checkPidPgrpidForMatch();
+  }
+
+  /** Empty if it has gone. */
+  private String describe(int member) {
+    String summary = ProcessStat.summary(Kernel.text(kernel.ofProcess(member, "stat")));
+    String command = new String(
+        Kernel.text(kernel.ofProcess(member, "cmdline")).getBytes(ISO_8859_1), UTF_8);
+    command = StringUtils.substringBefore(command, "\n").replace('\0', ' ');
+    return summary == null ? ""
+        : "\t|- " + summary + " " + StringUtils.defaultIfEmpty(command, "N/A") + "\n";
   }
 
   private long sum(int olderThanAge, ToLongFunction<ProcessStat> bytes) {

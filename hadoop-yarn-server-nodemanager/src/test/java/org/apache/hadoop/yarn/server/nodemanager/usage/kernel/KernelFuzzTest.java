@@ -96,7 +96,7 @@ public class KernelFuzzTest {
       ProcessFamily family = new ProcessFamily(sample.kernel(), 100);
       family.update(sample.table());
       assertIsMemory(family.residentBytes());
-      SharedProcessTree tree = new SharedProcessTree("100", sample::table);
+      SharedProcessTree tree = new SharedProcessTree(sample.kernel(), "100", sample::table);
       tree.updateProcessTree();
       assertIsMemory(tree.getRssMemorySize());
       family.end(ExitRecord.read(sample.path("pid").toString()));

@@ -141,7 +141,8 @@ public class ProcessesTest {
   public void memoryChecksSeeWhatStocksTreeSees() {
     ResourceCalculatorProcessTree stock =
         new ProcfsBasedProcessTree("100", sample.path("proc") + "/");
-    ResourceCalculatorProcessTree ours = new SharedProcessTree("100", sample::table);
+    ResourceCalculatorProcessTree ours =
+        new SharedProcessTree(sample.kernel(), "100", sample::table);
     Random random = new Random(1);
     int withMembers = 0;
     for (int step = 0; step < 400; step++) {
@@ -161,6 +162,21 @@ public class ProcessesTest {
       withMembers += ours.getRssMemorySize(1) > 0 ? 1 : 0;
     }
     assertTrue(withMembers > 100);
+  }
+
+  @Test
+  public void theDumpBeforeAKillIsStocksWithNoFurtherWalk() {
+    sample.process(ROOT, 50, ROOT).megabytes(3).ticks(30, 9).set(5, 77);
+    sample.process(101, ROOT, ROOT).named("java").megabytes(900);
+    sample.write("proc/101/cmdline", "java\0-Xmx1g\0Caf\u00e9\0");
+    ResourceCalculatorProcessTree stock =
+        new ProcfsBasedProcessTree("100", sample.path("proc") + "/");
+    stock.updateProcessTree();
+    ResourceCalculatorProcessTree ours =
+        new SharedProcessTree(sample.kernel(), "100", List.of(sample.table()).iterator()::next);
+    ours.updateProcessTree();
+    assertEquals(stock.getProcessTreeDump().lines().sorted().toList(),
+        ours.getProcessTreeDump().lines().sorted().toList());
   }
 
   /** What a kernel said of a process after its first thread had called pthread_exit. */
