@@ -109,10 +109,8 @@ final class CapacityGuarantees {
     void readLimits(CSQueue queue, long[] into) {
       long[] above = limitsOfParent(queue.getParent());
       Values.copy(queue.getQueueResourceQuotas().getEffectiveMaxResource(name), into);
-      // A maximum that the scheduler has not worked out yet is 0.
-      boolean isSet = into[Work.MEMORY] > 0;
       for (int resource = 0; resource < resources; resource++) {
-        into[resource] = isSet ? Math.min(into[resource], above[resource]) : above[resource];
+        into[resource] = Math.min(into[resource], above[resource]);
       }
     }
 

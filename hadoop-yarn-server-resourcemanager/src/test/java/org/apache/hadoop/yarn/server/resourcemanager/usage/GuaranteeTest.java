@@ -28,6 +28,7 @@ import yarn.usage.cluster.ClusterSettings;
 import yarn.usage.cluster.SchedulerKind;
 import yarn.usage.sim.SimApp;
 import yarn.usage.sim.SimCluster;
+import yarn.usage.sim.SimNode;
 
 /** What a queue is guaranteed and when it is starved, in history and for Prometheus alike. */
 public class GuaranteeTest {
@@ -266,6 +267,37 @@ public class GuaranteeTest {
     assertGuaranteed("root.new", gb(12));
     pass(7);
     assertStarved("root.new", 7);
+  }
+
+  @Test
+  public void mixedCapacitiesCount() throws Exception {
+    Assume.assumeFalse("no such mode", YarnVersionInfo.getVersion().startsWith("3.3."));
+    start(dominant(A, B).set(CAPACITY + "legacy-queue-mode.enabled", false)
+        .set(CAPACITY + A + ".capacity", "[memory=4096,vcores=25%]")
+        .set(CAPACITY + B + ".capacity", "1w"));
+    cluster.addNode(gb(8));
+    assertGuaranteed(A, size(4, 2));
+    cluster.addNode(gb(8));
+    assertGuaranteed(A, gb(4));
+    assertGuaranteed(B, gb(12));
+  }
+
+  @Test
+  public void absoluteCapacityInAPartitionGoesWithItsLastNode() throws Exception {
+    ClusterSettings settings = dominant(A, B).withPartition("ssd");
+    for (String queue : List.of(A, B)) {
+      settings.set(CAPACITY + queue + ".capacity", "[memory=1024,vcores=1]")
+          .set(CAPACITY + queue + ".accessible-node-labels.ssd.capacity", "[memory=3072,vcores=3]");
+    }
+    start(settings);
+    cluster.addNode(gb(4));
+    SimNode fast = cluster.addNode(gb(8));
+    Scenes.label(cluster, fast, "ssd");
+    pass(10);
+    cluster.lose(fast);
+    pass(50);
+    assertEquals(List.of("root.a  60", "root.a ssd 30"),
+        new Web(cluster).history("queue=root.a&groupBy=queue,partition", "vcoreSecondsGuaranteed"));
   }
 
   @Test

@@ -4,6 +4,7 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.Bean.queue;
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.ETL;
+import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.PROD;
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.USER;
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule.gb;
 import static org.junit.Assert.assertEquals;
@@ -14,8 +15,14 @@ import java.util.List;
 import java.util.Map;
 
 import org.apache.hadoop.yarn.api.records.Container;
+import org.apache.hadoop.yarn.api.records.ContainerId;
+import org.apache.hadoop.yarn.api.records.ContainerState;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.ContainerExpiredSchedulerEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.consumption.ApplicationRecord;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.consumption.ConsumptionBook;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.consumption.NodeRecord;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.consumption.Payer;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Use;
 import org.apache.hadoop.yarn.server.usage.Consumption;
 import org.apache.hadoop.yarn.server.usage.Figure;
@@ -147,5 +154,32 @@ public class ReturningNodeTest {
     assertEquals(410, application.used().get(Use.CPU_MS).longValue());
     assertEquals(1, application.containers());
     assertEquals(1, state().consumption().containers().count());
+  }
+
+  @Test
+  public void containerThatEndedLongAgoCountsOnceForItsApplication() throws Exception {
+    Container other = cluster.submit(PROD, USER).run(request(1, gb(1))).get(0);
+    Payer othersPayer = UsageHooks.of(cluster.container(other.getId())).payer();
+    rule.advance(100_000);
+    reportCpu(100, 100);
+    node.heartbeat();
+    ConsumptionBook book = state().consumption();
+    NodeRecord host = book.node(node.id());
+    book.completed(host, container.getId());
+    // So many end after it that it is no longer among the recent ones.
+    for (int number = 100; number < 10_100; number++) {
+      ContainerId id = ContainerId.newContainerId(other.getId().getApplicationAttemptId(), number);
+      book.report(host, id, oneCoreFor(1), () -> othersPayer);
+      book.completed(host, id);
+    }
+    cluster.send(new ContainerExpiredSchedulerEvent(container.getId()));
+    book.completed(host, container.getId());
+    cluster.lose(node);
+    cluster.context().getInactiveRMNodes().clear();
+    node.report(container).setContainerState(ContainerState.COMPLETE);
+    cluster.rejoin(node);
+    assertEquals(List.of("1 100"), book.applications().stream()
+        .filter(application -> application.queue().equals(ETL))
+        .map(one -> one.containers() + " " + one.used().get(Use.CPU_MS).longValue()).toList());
   }
 }
