@@ -9,6 +9,7 @@ import static yarn.usage.sim.SimApp.request;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerUpdateType;
@@ -16,7 +17,6 @@ import org.apache.hadoop.yarn.api.records.ExecutionType;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Measure;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Sums;
 import org.apache.hadoop.yarn.util.YarnVersionInfo;
@@ -53,8 +53,11 @@ public class GuaranteeTest {
         .set(CAPACITY + "resource-calculator", DominantResourceCalculator.class.getName());
   }
 
+  /** Hadoop 3.3 always has the queue "default", so it gets no weight. */
   private static ClusterSettings fair(String... leaves) {
-    return new ClusterSettings(SchedulerKind.FAIR, List.of(leaves));
+    return new ClusterSettings(SchedulerKind.FAIR,
+        Stream.concat(Stream.of(leaves), Stream.of("root.default")).toList())
+        .setFair("root.default", "<weight>0</weight>");
   }
 
   private static Resource size(int gigabytes, int vcores) {
@@ -153,20 +156,16 @@ public class GuaranteeTest {
   public void guaranteeGrowsBackWhenFairDeletesASibling() throws Exception {
     start(fair(A).setFair("root", DRF));
     cluster.addNode(gb(12));
-    // Hadoop 3.3 always has the queue "default" as well.
-    int others = ((FairScheduler) cluster.context().getScheduler()).getQueueManager()
-        .getLeafQueues().size() - 1;
     SimApp passing = cluster.submit("root.passing", USER);
-    assertGuaranteed(A, gb(12 / (others + 2)));
+    assertGuaranteed(A, gb(6));
     passing.moveTo(A);
     cluster.removeEmptyDynamicQueues();
-    assertGuaranteed(A, gb(12 / (others + 1)));
+    assertGuaranteed(A, gb(12));
   }
 
   @Test
   public void fairsWeightsAndMinimaCountAtEachLevel() throws Exception {
-    start(fair(X, Y, B, "root.default").setFair("root", DRF)
-        .setFair("root.default", "<weight>0</weight>")
+    start(fair(X, Y, B).setFair("root", DRF)
         .setFair(A, DRF + "<weight>3</weight>")
         .setFair(X, "<minResources>1024 mb, 20 vcores</minResources>"));
     cluster.addNode(gb(32));
@@ -179,8 +178,7 @@ public class GuaranteeTest {
 
   @Test
   public void vcoresThatAreSharedHigherUpCountForALeaf() throws Exception {
-    start(fair(X, Y, B, "root.default").setFair("root", DRF)
-        .setFair("root.default", "<weight>0</weight>"));
+    start(fair(X, Y, B).setFair("root", DRF));
     cluster.addNode(size(64, 8));
     SimApp app = holdAndWait(X, 3, gb(1));
     pass(7);
@@ -235,7 +233,7 @@ public class GuaranteeTest {
 
   @Test
   public void customResourcesCountUnderFair() throws Exception {
-    assertGpusCountForThoseWhoWantThem(fair(A, "root.default").setFair("root", DRF));
+    assertGpusCountForThoseWhoWantThem(fair(A, B).setFair("root", DRF));
   }
 
   @Test
