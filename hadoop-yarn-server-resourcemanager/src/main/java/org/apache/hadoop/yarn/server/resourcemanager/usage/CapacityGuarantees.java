@@ -5,7 +5,6 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -37,7 +36,7 @@ final class CapacityGuarantees {
   CapacityGuarantees(RMContext context, CapacityGuarantees lastListing) {
     this.context = context;
     last = lastListing == null ? Collections.emptyMap() : lastListing.listed;
-    listed = new IdentityHashMap<>(last.size());
+    listed = new HashMap<>(2 * last.size());
   }
 
   Map<String, Guarantee> of(CSQueue queue) {
@@ -97,7 +96,7 @@ final class CapacityGuarantees {
   private final class Partition {
     private final String name;
     private final long[] total = new long[resources];
-    private final Map<CSQueue, long[]> parentsLimits = new IdentityHashMap<>();
+    private final Map<CSQueue, long[]> parentsLimits = new HashMap<>();
 
     Partition(String name) {
       this.name = name;

@@ -5,7 +5,7 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -26,7 +26,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Guarantee;
 final class FairGuarantees {
   private final RMContext context;
   private final Map<FSQueue, Division> last;
-  private final Map<FSQueue, Division> listed = new IdentityHashMap<>();
+  private final Map<FSQueue, Division> listed = new HashMap<>();
   /** Null until the first queue. */
   private Resource cluster;
 
@@ -101,7 +101,7 @@ final class FairGuarantees {
     private final Part whole;
     private final SchedulingPolicy policy;
     private final List<FairContender> children;
-    private final Map<FSQueue, Part> parts = new IdentityHashMap<>();
+    private final Map<FSQueue, Part> parts = new HashMap<>();
 
     Division(Part whole, SchedulingPolicy policy, List<FairContender> children) {
       this.whole = whole;
