@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
+import org.apache.commons.lang3.reflect.MethodUtils;
 import org.apache.hadoop.ha.HAServiceProtocol;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -33,12 +34,14 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSAssignment;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.ContainerPreemptEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler;
 import org.apache.hadoop.yarn.util.Clock;
 import org.apache.hadoop.yarn.util.Records;
 import org.apache.hadoop.yarn.util.resource.ResourceUtils;
+import org.apache.hadoop.yarn.util.resource.Resources;
 import yarn.usage.cluster.ClusterSettings;
 import yarn.usage.cluster.Loopback;
 
@@ -230,6 +233,11 @@ public final class SimCluster implements AutoCloseable {
     QueueMetrics.clearQueueMetrics();
     ClusterMetrics.destroy();
     ResourceUtils.resetResourceTypes(conf);
+    // These keep the resource types of their first use, and Capacity loops for ever if they differ.
+    MethodUtils.invokeMethod(Resources.none(), true, "initResourceMap");
+    MethodUtils.invokeMethod(Resources.unbounded(), true, "initResourceMap");
+    CSAssignment.NULL_ASSIGNMENT.setResource(Resource.newInstance(0, 0));
+    CSAssignment.SKIP_ASSIGNMENT.setResource(Resource.newInstance(0, 0));
     rm = new SteppedResourceManager(clock, conf.getBoolean(WEB, false));
     try {
       rm.init(new YarnConfiguration(conf));
