@@ -19,12 +19,12 @@ import org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.Proportion
 import org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.QueuePriorityContainerCandidateSelector;
 import org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.ReservedContainerCandidatesSelector;
 import org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.TempQueuePerPartition;
+import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacitySchedulerConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptEntry;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Cause;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.QueuePaths;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Reason;
 import org.apache.hadoop.yarn.util.resource.Resources;
 
@@ -36,10 +36,14 @@ final class CapacityReasons {
   private final UsageHooks hooks;
   private final ProportionalCapacityPreemptionPolicy policy;
   private final Map<String, PriorityQueue<Claim>> claimsByPartition = new HashMap<>();
+  /** By path. A name may have dots, so a path does not tell its parent. */
+  private final Map<String, String> parents = new HashMap<>();
 
   CapacityReasons(UsageHooks hooks, ProportionalCapacityPreemptionPolicy policy) {
     this.hooks = hooks;
     this.policy = policy;
+    noteChildren(policy.getQueueByPartition(
+        CapacitySchedulerConfiguration.ROOT, RMNodeLabelsManager.NO_LABEL));
   }
 
   void explain(PreemptionCandidatesSelector selector, Collection<Set<RMContainer>> chosen) {
@@ -52,6 +56,13 @@ final class CapacityReasons {
           victim.explain(reason(selector, container, queue, node));
         }
       }
+    }
+  }
+
+  private void noteChildren(TempQueuePerPartition queue) {
+    for (TempQueuePerPartition child : queue.getChildren()) {
+      parents.put(child.getQueueName(), queue.getQueueName());
+      noteChildren(child);
     }
   }
 
@@ -119,9 +130,9 @@ final class CapacityReasons {
   }
 
   /** Without the root, for which nothing is ever preempted. */
-  private static List<String> ancestors(String path) {
+  private List<String> ancestors(String path) {
     List<String> found = new ArrayList<>();
-    for (String above = QueuePaths.parent(path); above != null; above = QueuePaths.parent(above)) {
+    for (String above = parents.get(path); above != null; above = parents.get(above)) {
       found.add(above);
     }
     found.remove(CapacitySchedulerConfiguration.ROOT);
@@ -130,7 +141,7 @@ final class CapacityReasons {
 
   private boolean isOverMaximum(String path, String partition) {
     TempQueuePerPartition queue = policy.getQueueByPartition(path, partition);
-    String parent = QueuePaths.parent(path);
+    String parent = parents.get(path);
     return share(Resources.subtract(queue.getUsed(), queue.getMax()), partition) > 0
         || (parent != null && isOverMaximum(parent, partition));
   }

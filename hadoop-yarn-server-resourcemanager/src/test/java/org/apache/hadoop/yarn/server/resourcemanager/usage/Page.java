@@ -31,6 +31,17 @@ public record Page(String text) {
     return new Page(out.toString(StandardCharsets.UTF_8));
   }
 
+  /** It does not wait for the next listing of the queues. */
+  public static Page withUsersAfterListing(SimCluster cluster) throws IOException {
+    UsageState state = UsageHooks.of(cluster.context()).state();
+    state.queues().refresh(cluster.context());
+    PrometheusPage page = PrometheusPage.ofQueues(state);
+    page.addUsers();
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    page.writeTo(out);
+    return new Page(out.toString(StandardCharsets.UTF_8));
+  }
+
   /** The values of the series that have all these labels, each given as "name=value". */
   public List<Double> values(String name, String... labels) {
     List<Double> values = new ArrayList<>();

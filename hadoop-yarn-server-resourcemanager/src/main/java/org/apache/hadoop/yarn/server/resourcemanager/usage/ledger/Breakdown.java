@@ -17,7 +17,7 @@ public final class Breakdown {
   private long warningsIssued;
   private long warningsWithdrawn;
 
-  /** Adds up to the queue's preempted work. */
+  /** Adds up to the queue's preempted work, less what went to queues that are forgotten. */
   public Map<Reason, Work> preemptedByReason() {
     return Collections.unmodifiableMap(preempted);
   }
@@ -49,6 +49,11 @@ public final class Breakdown {
 
   void addPreempted(Reason reason, Work work) {
     preempted.merge(reason, work, Work::plus);
+  }
+
+  /** It does not go to "other", where the jump would look like a new preemption. */
+  void forgetBeneficiary(String path) {
+    preempted.keySet().removeIf(reason -> path.equals(reason.beneficiary()));
   }
 
   void addWarningIssued() {

@@ -4,11 +4,14 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.LongSupplier;
 
 /**
@@ -20,6 +23,8 @@ public final class Ledger {
   private static final int SETTLED_AT_ONCE = 32;
 
   private final Map<String, QueueNode> queues = new HashMap<>();
+  /** The queues that have a pair with each beneficiary. */
+  private final Map<String, Set<QueueNode>> victimsOf = new HashMap<>();
   private final Journal journal = new Journal(this);
   private final Deque<Tally> unsettled = new ArrayDeque<>();
   private volatile int unsettledCount;
@@ -52,7 +57,7 @@ public final class Ledger {
   }
 
   /**
-   * Forgets a deleted queue. Its ancestors keep its figures.
+   * Forgets a deleted queue, and every pair that it is in. Its ancestors keep its figures.
    *
    * @return false if it cannot go yet, because it has children or rows for history
    */
@@ -61,6 +66,13 @@ public final class Ledger {
       return false;
     }
     pairs -= queue.beneficiaries().size();
+    queue.beneficiaries().forEach(beneficiary -> victimsOf.get(beneficiary).remove(queue));
+    for (QueueNode victim : victimsOf.getOrDefault(queue.path(), Collections.emptySet())) {
+      pairs--;
+      victim.beneficiaries().remove(queue.path());
+      victim.breakdown().forgetBeneficiary(queue.path());
+    }
+    victimsOf.remove(queue.path());
     queues.remove(queue.path(), queue);
     return true;
   }
@@ -150,10 +162,12 @@ public final class Ledger {
     if (reason.beneficiary() == null || victim.beneficiaries().contains(reason.beneficiary())) {
       return reason;
     }
-    if (pairs >= maxPairs) {
+    // Nothing would free the pair of a beneficiary that has gone since the warning.
+    if (pairs >= maxPairs || !queues.containsKey(reason.beneficiary())) {
       return reason.withOtherBeneficiary();
     }
     pairs++;
+    victimsOf.computeIfAbsent(reason.beneficiary(), unused -> new HashSet<>(2)).add(victim);
     victim.beneficiaries().add(reason.beneficiary());
     return reason;
   }
