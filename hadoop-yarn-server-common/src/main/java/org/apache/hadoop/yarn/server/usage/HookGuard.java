@@ -20,11 +20,21 @@ public class HookGuard {
       hook.run();
     } catch (Throwable fault) {
       // Errors too: a fork that lacks a method we call must still schedule.
-      long count = errors.incrementAndGet();
+      count(fault);
+    }
+  }
+
+  /** For a caller that has caught it. It never throws. */
+  public void count(Throwable fault) {
+    long count = errors.incrementAndGet();
+    try {
       if (logLimit.tryAcquire()) {
-        LOG.error("Queue usage metrics missed an event and may be low; scheduling is not affected."
+        LOG.error("Queue usage metrics missed an event and may be wrong; scheduling goes on."
             + " Faults so far: {}", count, fault);
       }
+    } catch (Throwable whileLogging) {
+      // What caused the fault, such as a full heap or stack, can break the log too.
+      errors.incrementAndGet();
     }
   }
 

@@ -9,6 +9,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptE
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptImpl;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptState;
+import org.apache.hadoop.yarn.server.usage.HookGuard;
 import org.apache.hadoop.yarn.state.StateTransitionListener;
 
 /**
@@ -17,12 +18,13 @@ import org.apache.hadoop.yarn.state.StateTransitionListener;
  */
 final class AttemptListener
     implements StateTransitionListener<RMAppAttemptImpl, RMAppAttemptEvent, RMAppAttemptState> {
+  private final HookGuard guard;
   private final Set<ApplicationAttemptId> recovering;
-  private final StateTransitionListener<RMAppAttemptImpl, RMAppAttemptEvent, RMAppAttemptState>
-      timer;
+  private final StateTimer<RMAppAttemptImpl, RMAppAttemptEvent, RMAppAttemptState> timer;
 
-  AttemptListener(Set<ApplicationAttemptId> recovering,
-      StateTransitionListener<RMAppAttemptImpl, RMAppAttemptEvent, RMAppAttemptState> timer) {
+  AttemptListener(HookGuard guard, Set<ApplicationAttemptId> recovering,
+      StateTimer<RMAppAttemptImpl, RMAppAttemptEvent, RMAppAttemptState> timer) {
+    this.guard = guard;
     this.recovering = recovering;
     this.timer = timer;
   }
@@ -30,17 +32,21 @@ final class AttemptListener
   @Override
   public void preTransition(RMAppAttemptImpl attempt, RMAppAttemptState before,
       RMAppAttemptEvent event) {
-    if (event.getType() == RMAppAttemptEventType.RECOVER) {
-      recovering.add(attempt.getAppAttemptId());
-    }
+    guard.run(() -> {
+      if (event.getType() == RMAppAttemptEventType.RECOVER) {
+        recovering.add(attempt.getAppAttemptId());
+      }
+    });
   }
 
   @Override
   public void postTransition(RMAppAttemptImpl attempt, RMAppAttemptState before,
       RMAppAttemptState after, RMAppAttemptEvent event) {
-    if (event.getType() == RMAppAttemptEventType.RECOVER) {
-      recovering.remove(attempt.getAppAttemptId());
-    }
+    guard.run(() -> {
+      if (event.getType() == RMAppAttemptEventType.RECOVER) {
+        recovering.remove(attempt.getAppAttemptId());
+      }
+    });
     timer.postTransition(attempt, before, after, event);
   }
 }

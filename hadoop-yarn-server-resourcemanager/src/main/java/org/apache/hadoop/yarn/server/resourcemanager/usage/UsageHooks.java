@@ -26,6 +26,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplication;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.BeanGuard;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.consumption.ConsumptionBook;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.consumption.LatestConsumption;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptEntry;
@@ -83,13 +84,15 @@ public final class UsageHooks {
   }
 
   public static void relabelled(SchedulerNode node) {
-    node.getCopiedListOfRunningContainers().forEach(container -> of(container).relocated());
+    BeanGuard.run(() ->
+        node.getCopiedListOfRunningContainers().forEach(container -> of(container).relocated()));
   }
 
   /** Containers that were kept for a next attempt which never came get no event of their own. */
   public static void applicationRemoved(SchedulerApplicationAttempt lastAttempt) {
     if (lastAttempt != null) {
-      lastAttempt.getLiveContainers().forEach(container -> of(container).abandoned());
+      BeanGuard.run(() ->
+          lastAttempt.getLiveContainers().forEach(container -> of(container).abandoned()));
     }
   }
 
@@ -117,15 +120,19 @@ public final class UsageHooks {
 
   public StateTransitionListener<RMAppAttemptImpl, RMAppAttemptEvent, RMAppAttemptState>
       attemptListener(ApplicationAttemptId id) {
-    return new AttemptListener(recovering, stateTimer(id.getApplicationId()));
+    ApplicationId[] application = {null};
+    guard.run(() -> application[0] = id.getApplicationId());
+    return new AttemptListener(guard, recovering, StateTimer.startingNow(this, application[0]));
   }
 
   /** One of the Capacity policy's selectors has chosen these containers. */
   public void selected(ProportionalCapacityPreemptionPolicy policy,
       PreemptionCandidatesSelector selector, Map<ApplicationAttemptId, Set<RMContainer>> chosen) {
-    if (!chosen.isEmpty()) {
-      guard.run(() -> new CapacityReasons(this, policy).explain(selector, chosen.values()));
-    }
+    guard.run(() -> {
+      if (!chosen.isEmpty()) {
+        new CapacityReasons(this, policy).explain(selector, chosen.values());
+      }
+    });
   }
 
   public OvercommitHooks overcommit() {

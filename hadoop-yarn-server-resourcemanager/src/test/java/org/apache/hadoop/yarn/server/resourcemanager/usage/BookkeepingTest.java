@@ -32,8 +32,10 @@ import javax.management.ObjectName;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.ContainerUpdateType;
 import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.ClusterMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
@@ -301,5 +303,54 @@ public class BookkeepingTest {
     first.kill();
     heldBack.kill();
     expect(YarnVersionInfo.getVersion().startsWith("3.3") ? 1 : 0, 0, root().getAppsPending());
+  }
+
+  @Test
+  public void whatThePlacementProcessorPlacesWasNeverPending() throws Exception {
+    start(ClusterRule.settings(SchedulerKind.CAPACITY)
+        .set(YarnConfiguration.RM_PLACEMENT_CONSTRAINTS_HANDLER, "placement-processor"));
+    SimApp app = cluster.submit(ETL, USER);
+    Scenes.poll(app, Scenes.askScheduling(app, 2, gb(1)).getAllocatedContainers(), 2);
+    expect(-2048L, 0L, root().getPendingMB());
+    expect(0, 1, root().getAppsRunning());
+  }
+
+  @Test
+  public void anIncreaseThatIsReplacedIsNoAllocation() throws Exception {
+    start(ClusterRule.settings(SchedulerKind.FAIR));
+    SimApp app = cluster.submit(ETL, USER);
+    Container container = app.run(request(1, gb(1))).get(0);
+    Scenes.update(cluster, app, container, ContainerUpdateType.INCREASE_RESOURCE, gb(3), null);
+    Scenes.update(cluster, app, container, ContainerUpdateType.INCREASE_RESOURCE, gb(2), null);
+    assertEquals(1024, root().getPendingMB());
+    app.kill();
+    expect(1, 0, root().getAllocatedContainers());
+    expect(6144L, 8192L, root().getAvailableMB());
+  }
+
+  @Test
+  public void anAskThatShrinksBehindItsReservationLeavesNothingPending() throws Exception {
+    start(ClusterRule.settings(SchedulerKind.FAIR));
+    SimApp blocker = cluster.submit(PROD, USER);
+    blocker.run(request(1, gb(6)));
+    SimApp app = cluster.submit(ETL, USER);
+    app.ask(request(1, gb(3)));
+    cluster.heartbeat();
+    assertEquals(3072, root().getReservedMB());
+    blocker.kill();
+    app.run(request(1, gb(2)));
+    expect(-1024L, 0L, root().getPendingMB());
+  }
+
+  @Test
+  public void aDecreaseThatFairNeverCarriesOutChangesNoCount() throws Exception {
+    start(ClusterRule.settings(SchedulerKind.FAIR));
+    SimApp app = cluster.submit(ETL, USER);
+    Scenes.update(cluster, app, app.run(request(1, gb(2))).get(0),
+        ContainerUpdateType.DECREASE_RESOURCE, gb(1), null);
+    app.moveTo(PROD);
+    expect(4096L, 2048L, queue(PROD).get("AllocatedMB"));
+    cluster.lose(node);
+    expect(-1, 0, root().getAllocatedContainers());
   }
 }

@@ -61,7 +61,7 @@ final class Attributes {
   /** A fault here must not cost the bean its counts. */
   private static Totals totalsOf(BeanUsage usage) {
     Totals[] totals = {Totals.EMPTY};
-    usage.tree().guard().run(() ->
+    BeanGuard.run(() ->
         totals[0] = usage.tree().ledger().read(usage.queue().node(), usage.account()));
     return totals[0];
   }

@@ -17,7 +17,9 @@ import java.util.stream.Collectors;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.Time;
+import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ledger;
 import org.apache.hadoop.yarn.server.usage.HookGuard;
 
@@ -39,7 +41,8 @@ public final class BeanTree {
   private final RunningApplications running = new RunningApplications();
   /** Rises when accounts go, so that no tally from before is used again. */
   private int generation;
-  private volatile HookGuard guard = new HookGuard();
+  private volatile FSQueue fairRoot;
+  private volatile boolean missedAnAllocation;
 
   BeanTree(Configuration conf) {
     attributes = new Attributes(conf);
@@ -51,20 +54,23 @@ public final class BeanTree {
    * validated gets beans of its own, which nobody sees. Callers make one queue at a time.
    */
   public static QueueMetrics beanFor(String path, Configuration conf, Supplier<QueueMetrics> make) {
-    QueueMetrics bean =
-        conf.getBoolean(VALIDATION, false) ? null : QueueMetrics.getQueueMetrics().get(path);
-    if (bean == null || !bean.getUsage().queue().show()) {
-      bean = make.get();
-      bean.getUsage().queue().open();
+    QueueMetrics known = shownAgain(path, conf);
+    QueueMetrics bean = known == null ? makeAsStockDoes(make) : known;
+    BeanUsage usage = bean.getUsage();
+    if (known == null) {
+      ifBound(usage, () -> usage.name(path));
+      usage.annotateAsStockDoes();
+      ifBound(usage, () -> usage.queue().open());
     }
-    bean.getUsage().tree().registrar.flush();
+    ifBound(usage, () -> usage.tree().registrar.flush());
     return bean;
   }
 
-  /** A tree of its own if the scheduler is a mock. */
+  /** A tree of its own if the scheduler is a mock, or if a fault left its root without one. */
   public static BeanTree of(QueueMetrics root) {
     BeanUsage usage = root == null ? null : root.getUsage();
-    return usage == null ? new BeanTree(new Configuration(false)) : usage.tree();
+    return usage == null || !usage.isBound()
+        ? new BeanTree(new Configuration(false)) : usage.tree();
   }
 
   public Ledger ledger() {
@@ -84,7 +90,7 @@ public final class BeanTree {
   }
 
   public void countFaultsIn(HookGuard counter) {
-    guard = counter;
+    BeanGuard.reportTo(counter);
   }
 
   /** From now on beans come and go on that executor; with null, on the caller's thread again. */
@@ -130,8 +136,18 @@ public final class BeanTree {
     return attributes;
   }
 
-  HookGuard guard() {
-    return guard;
+  void setFairRoot(FSQueue root) {
+    fairRoot = root;
+  }
+
+  /** A fault has cost the counts an allocation or a release, so they are off for good. */
+  void distrustAllocations() {
+    missedAnAllocation = true;
+  }
+
+  /** Fair's own record of what the cluster holds; null while ours is right, or without Fair. */
+  Resource allocatedByFairIfDistrusted() {
+    return missedAnAllocation && fairRoot != null ? fairRoot.getResourceUsage() : null;
   }
 
   boolean isRehearsal() {
@@ -148,6 +164,29 @@ public final class BeanTree {
 
   void add(QueueBeans queue) {
     queues.add(queue);
+  }
+
+  /** Not guarded: it is Hadoop's constructor, and our superclass's part has its own guard. */
+  private static QueueMetrics makeAsStockDoes(Supplier<QueueMetrics> make) {
+    return make.get();
+  }
+
+  private static void ifBound(BeanUsage usage, Runnable step) {
+    if (usage.isBound()) {
+      BeanGuard.run(step);
+    }
+  }
+
+  /** Null unless the queue has a bean that can go on. */
+  private static QueueMetrics shownAgain(String path, Configuration conf) {
+    try {
+      QueueMetrics bean =
+          conf.getBoolean(VALIDATION, false) ? null : QueueMetrics.getQueueMetrics().get(path);
+      return bean != null && bean.getUsage().queue().show() ? bean : null;
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
+      return null;
+    }
   }
 
   private List<QueueBeans> copyOfQueues() {

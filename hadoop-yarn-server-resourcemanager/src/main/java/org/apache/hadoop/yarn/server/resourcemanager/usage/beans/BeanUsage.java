@@ -9,6 +9,8 @@ import java.util.concurrent.ConcurrentMap;
 import org.apache.hadoop.metrics2.MetricsInfo;
 import org.apache.hadoop.metrics2.lib.Interns;
 import org.apache.hadoop.metrics2.lib.MetricsAnnotations;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.PartitionQueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Account;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Breakdown;
@@ -29,8 +31,8 @@ public final class BeanUsage {
 
   private final QueueCounts metrics;
   private final ConcurrentMap<String, QueueMetrics> users;
-  private final long createdAtNanos = System.nanoTime();
   // Set once, before the bean is handed out.
+  private long createdAtNanos;
   private QueueBeans queue;
   private BeanTree tree;
   private Scope scope;
@@ -54,6 +56,11 @@ public final class BeanUsage {
   /** The beans of its users; null if it has none. */
   public Map<String, QueueMetrics> users() {
     return users;
+  }
+
+  /** False if a fault kept it out of its queue's tree. It then has no figures. */
+  public boolean isBound() {
+    return account != null;
   }
 
   public QueueBeans queue() {
@@ -97,6 +104,14 @@ public final class BeanUsage {
         ? account.count(holding.slot(resource)) : count(holding.slot(resource));
   }
 
+  /** Fair takes the root's from the cluster's, and admits ApplicationMasters by what is left. */
+  long allocated(int resource) {
+    Resource ownRecord = tree.allocatedByFairIfDistrusted();
+    return ownRecord != null && queue.isRoot() && scope.isWholeQueue()
+        ? ownRecord.getResourceInformation(resource).getValue()
+        : amount(Holding.ALLOCATED, resource);
+  }
+
   /** The own counts of a leaf and the root are always up to date, and need no lock. */
   long count(int slot) {
     if (queue.isInner() || !scope.isWholeQueue()) {
@@ -126,6 +141,7 @@ public final class BeanUsage {
   }
 
   void bind(QueueBeans beans, String user, String partition) {
+    createdAtNanos = System.nanoTime();
     queue = beans;
     tree = beans.tree();
     scope = new Scope(beans.path(), user, partition);
@@ -146,10 +162,19 @@ public final class BeanUsage {
     if (scope.user() != null) {
       metrics.tag(USER, scope.user());
     }
-    // The annotated fields of a scheduler's subclass must work before the bean is registered.
-    if (metrics.hasAnnotatedFields()) {
+  }
+
+  /**
+   * Fills in the annotated fields of a scheduler's subclass, which stock gets by registering the
+   * bean. No scheduler runs without them, so it works on an unbound bean too. It adds the last tag.
+   */
+  void annotateAsStockDoes() {
+    if (metrics.getClass() != QueueMetrics.class && !(metrics instanceof PartitionQueueMetrics)) {
       MetricsAnnotations.newSourceBuilder(metrics);
     }
+  }
+
+  void cache() {
     if (scope.user() == null && !tree.isRehearsal()) {
       QueueMetrics.getQueueMetrics().put(cacheKey(), metrics());
     }

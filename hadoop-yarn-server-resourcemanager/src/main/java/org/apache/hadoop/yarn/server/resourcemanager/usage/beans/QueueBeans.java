@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -15,10 +16,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.thirdparty.com.google.common.base.Preconditions;
 import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableList;
 import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Outcome;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.QueueNode;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Work;
@@ -56,8 +59,11 @@ public final class QueueBeans {
 
   QueueBeans(BeanUsage own, String path, Queue above, Configuration conf) {
     QueueMetrics parentBean = above == null ? null : above.getMetrics();
-    parent = parentBean == null || parentBean.getUsage() == null ? null
-        : parentBean.getUsage().queue();
+    // A mock has no usage.
+    BeanUsage parentUsage = parentBean == null ? null : parentBean.getUsage();
+    Preconditions.checkState(parentUsage == null || parentUsage.isBound(),
+        "the parent of %s has no figures", path);
+    parent = parentUsage == null ? null : parentUsage.queue();
     tree = parent == null ? new BeanTree(conf) : parent.tree;
     node = tree.ledger().queue(path, parent == null ? null : parent.node);
     if (own.users() == null) {
@@ -70,6 +76,9 @@ public final class QueueBeans {
     parentQueue = new WeakReference<>(above);
     if (parent != null) {
       parent.hasChildren = true;
+      if (parent.isRoot() && above instanceof FSQueue) {
+        tree.setFairRoot((FSQueue) above);
+      }
     }
   }
 
@@ -91,6 +100,11 @@ public final class QueueBeans {
   /** What was preempted from users who had no series of their own, and have gone. */
   public Work lostByFormerOverflow() {
     return lostByFormerOverflow;
+  }
+
+  /** Whether one of its ancestors has one of those paths. */
+  public boolean isBelowAny(Set<String> paths) {
+    return parent != null && (paths.contains(parent.path) || parent.isBelowAny(paths));
   }
 
   BeanTree tree() {
@@ -200,7 +214,7 @@ public final class QueueBeans {
   /** Its bean is now whole. */
   void open() {
     synchronized (tree.ledger()) {
-      own.name(path);
+      own.cache();
       tree.add(this);
       show();
     }
@@ -266,6 +280,8 @@ public final class QueueBeans {
     BeanUsage bean = metrics.getUsage();
     bean.bind(this, user, partition);
     bean.name(namedPath);
+    bean.annotateAsStockDoes();
+    bean.cache();
     if (shown) {
       bean.register();
     }

@@ -10,14 +10,13 @@ import org.apache.hadoop.metrics2.MetricsSystem;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.NodeType;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.PartitionQueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Tally;
 
 /**
  * The superclass of {@code QueueMetrics}, with its calls about containers under stock's names. Each
- * takes the ledger's lock once, finds one tally, and allocates nothing.
+ * takes the ledger's lock once, finds one tally, allocates nothing, and never throws.
  */
 public abstract class QueueCounts extends QueueEvents {
   private final BeanUsage usage;
@@ -31,8 +30,16 @@ public abstract class QueueCounts extends QueueEvents {
   protected QueueCounts(String queueName, Queue parent, boolean enableUserMetrics,
       Configuration conf) {
     usage = new BeanUsage(this, enableUserMetrics ? new ConcurrentHashMap<>(2) : null);
-    if (conf != null) {
-      usage.bind(new QueueBeans(usage, queueName, parent, conf), null, null);
+    try {
+      if (conf != null) {
+        usage.bind(new QueueBeans(usage, queueName, parent, conf), null, null);
+      }
+    } catch (NumberFormatException badRuntimeBuckets) {
+      // Stock refuses that setting in the same way.
+      throw badRuntimeBuckets;
+    } catch (Throwable fault) {
+      // The queue runs with a bean that counts nothing and is never shown.
+      BeanGuard.count(fault);
     }
   }
 
@@ -49,21 +56,40 @@ public abstract class QueueCounts extends QueueEvents {
     return usage;
   }
 
-  /** Null if users have no beans. */
+  /** Null if users have no beans, or after a fault. */
   public QueueMetrics getUserMetrics(String user) {
-    return usage.users() == null ? null : registered(usage.queue().user(usage, user));
+    try {
+      return usage.users() == null ? null : registered(usage.queue().user(usage, user));
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
+      return null;
+    }
   }
 
   public QueueMetrics getPartitionQueueMetrics(String partition) {
-    return registered(usage.queue().partition(partition == null ? "" : partition).metrics());
+    try {
+      return registered(usage.queue().partition(partition == null ? "" : partition).metrics());
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
+      return null;
+    }
   }
 
   public Queue getParentQueue() {
-    return usage.scope().user() == null ? usage.queue().parentQueue() : null;
+    try {
+      return usage.scope().user() == null ? usage.queue().parentQueue() : null;
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
+      return null;
+    }
   }
 
   public void setParentQueue(Queue parentQueue) {
-    usage.queue().setParentQueue(parentQueue);
+    try {
+      usage.queue().setParentQueue(parentQueue);
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
+    }
   }
 
   /** A queue's path fixes its parent, so this changes nothing. */
@@ -75,23 +101,32 @@ public abstract class QueueCounts extends QueueEvents {
   }
 
   public void setAvailableResourcesToQueue(String partition, Resource limit) {
-    String label = partition == null ? "" : partition;
-    if (label.isEmpty()) {
-      setAvailableResources(limit);
-    }
-    getPartitionQueueMetrics(label).setAvailableResources(limit);
-    if (usage.queue().isRoot()) {
-      registered(usage.queue().wholePartition(label).metrics()).setAvailableResources(limit);
+    try {
+      String label = partition == null ? "" : partition;
+      if (label.isEmpty()) {
+        setAvailableResources(limit);
+      }
+      QueueBeans queue = usage.queue();
+      registered(queue.partition(label).metrics()).setAvailableResources(limit);
+      if (queue.isRoot()) {
+        registered(queue.wholePartition(label).metrics()).setAvailableResources(limit);
+      }
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
     }
   }
 
   public void setAvailableResourcesToUser(String partition, String user, Resource limit) {
-    QueueMetrics ofPartition = getPartitionQueueMetrics(partition);
-    if (usage.users() != null) {
-      if (partition == null || partition.isEmpty()) {
-        getUserMetrics(user).setAvailableResources(limit);
+    try {
+      QueueMetrics ofPartition = getPartitionQueueMetrics(partition);
+      if (usage.users() != null) {
+        if (partition == null || partition.isEmpty()) {
+          getUserMetrics(user).setAvailableResources(limit);
+        }
+        ofPartition.getUserMetrics(user).setAvailableResources(limit);
       }
-      ofPartition.getUserMetrics(user).setAvailableResources(limit);
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
     }
   }
 
@@ -106,27 +141,39 @@ public abstract class QueueCounts extends QueueEvents {
 
   public void allocateResources(String partition, String user, int containers, Resource res,
       boolean decrPending) {
-    synchronized (usage.tree().ledger()) {
-      allocate(inPartition(partition, user), containers, res, decrPending);
+    try {
+      synchronized (usage.tree().ledger()) {
+        allocate(inPartition(partition, user), containers, res, decrPending);
+      }
+      usage.tree().registrar().flush();
+    } catch (Throwable fault) {
+      missedAllocation(fault);
     }
-    usage.tree().registrar().flush();
   }
 
   public void releaseResources(String partition, String user, int containers, Resource res) {
-    synchronized (usage.tree().ledger()) {
-      release(inPartition(partition, user), containers, res);
+    try {
+      synchronized (usage.tree().ledger()) {
+        release(inPartition(partition, user), containers, res);
+      }
+      usage.tree().registrar().flush();
+    } catch (Throwable fault) {
+      missedAllocation(fault);
     }
-    usage.tree().registrar().flush();
   }
 
   public void incrNodeTypeAggregations(String user, NodeType type) {
-    Count count = type == NodeType.NODE_LOCAL ? Count.NODE_LOCAL
-        : type == NodeType.RACK_LOCAL ? Count.RACK_LOCAL : Count.OFF_SWITCH;
-    if (type != null) {
-      synchronized (usage.tree().ledger()) {
-        upwards(user).add(count.slot(), 1);
+    try {
+      Count count = type == NodeType.NODE_LOCAL ? Count.NODE_LOCAL
+          : type == NodeType.RACK_LOCAL ? Count.RACK_LOCAL : Count.OFF_SWITCH;
+      if (type != null) {
+        synchronized (usage.tree().ledger()) {
+          upwards(user).add(count.slot(), 1);
+        }
+        usage.tree().registrar().flush();
       }
-      usage.tree().registrar().flush();
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
     }
   }
 
@@ -140,10 +187,14 @@ public abstract class QueueCounts extends QueueEvents {
 
   /** A live container comes, or goes with -1, because its application or its node has moved. */
   public void transferContainer(String partition, String user, int sign, Resource res) {
-    synchronized (usage.tree().ledger()) {
-      Holding.ALLOCATED.add(inPartition(partition, user), sign, res);
+    try {
+      synchronized (usage.tree().ledger()) {
+        Holding.ALLOCATED.add(inPartition(partition, user), sign, res);
+      }
+      usage.tree().registrar().flush();
+    } catch (Throwable fault) {
+      missedAllocation(fault);
     }
-    usage.tree().registrar().flush();
   }
 
   /** A container grows by that much. As in stock, partitions' beans do not show it. */
@@ -178,26 +229,36 @@ public abstract class QueueCounts extends QueueEvents {
     bookHere(tally -> Holding.RESERVED.add(tally, -1, res));
   }
 
-  /** Only a scheduler's subclass has any. */
-  final boolean hasAnnotatedFields() {
-    return !getClass().equals(QueueMetrics.class) && !(this instanceof PartitionQueueMetrics);
-  }
-
   private void pend(String partition, String user, long containers, Resource res) {
-    synchronized (usage.tree().ledger()) {
-      Holding.PENDING.add(inPartition(partition, user), containers, res);
+    try {
+      synchronized (usage.tree().ledger()) {
+        Holding.PENDING.add(inPartition(partition, user), containers, res);
+      }
+      usage.tree().registrar().flush();
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
     }
-    usage.tree().registrar().flush();
   }
 
   /** Capacity reads every parent's reservations for each allocation, so they are posted at once. */
   private void reserve(String partition, String user, int sign, Resource res) {
-    synchronized (usage.tree().ledger()) {
-      Tally tally = inPartition(partition, user);
-      Holding.RESERVED.add(tally, sign, res);
-      tally.post();
+    try {
+      synchronized (usage.tree().ledger()) {
+        Tally tally = inPartition(partition, user);
+        Holding.RESERVED.add(tally, sign, res);
+        tally.post();
+      }
+      usage.tree().registrar().flush();
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
     }
-    usage.tree().registrar().flush();
+  }
+
+  private void missedAllocation(Throwable fault) {
+    BeanGuard.count(fault);
+    if (usage.isBound()) {
+      usage.tree().distrustAllocations();
+    }
   }
 
   private Tally inPartition(String partition, String user) {

@@ -4,7 +4,6 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.beans;
 
 import java.util.Collections;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.Resource;
@@ -17,7 +16,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Work;
 
 /**
  * The calls of {@code QueueMetrics} that are about applications and preemption, under stock's
- * names. They are rare beside those about containers.
+ * names. They are rare beside those about containers. None throws.
  */
 public abstract class QueueEvents extends QueueGetters {
   public void submitApp(String user, boolean unmanagedAM) {
@@ -51,21 +50,11 @@ public abstract class QueueEvents extends QueueGetters {
   }
 
   public void moveAppFrom(AppSchedulingInfo app, boolean unmanagedAM) {
-    ApplicationId id = app.getApplicationId();
-    Count state = app.isPending() ? Count.PENDING : Count.RUNNING;
-    book(app.getUser(), tally -> {
-      addApp(tally, state, -1, unmanagedAM);
-      getUsage().tree().running().move(id, null);
-    });
+    moveApp(app, -1, unmanagedAM);
   }
 
   public void moveAppTo(AppSchedulingInfo app, boolean unmanagedAM) {
-    ApplicationId id = app.getApplicationId();
-    Count state = app.isPending() ? Count.PENDING : Count.RUNNING;
-    book(app.getUser(), tally -> {
-      addApp(tally, state, 1, unmanagedAM);
-      getUsage().tree().running().move(id, tally);
-    });
+    moveApp(app, 1, unmanagedAM);
   }
 
   public void activateApp(String user) {
@@ -109,28 +98,40 @@ public abstract class QueueEvents extends QueueGetters {
   }
 
   public void updatePreemptedSecondsForCustomResources(Resource res, long seconds) {
-    ResourceInformation[] parts = res.getResources();
-    book(null, tally -> IntStream.range(Work.FIRST_CUSTOM, parts.length)
-        .forEach(i -> tally.add(Holding.preemptedSecondsSlot(i), parts[i].getValue() * seconds)));
+    book(null, tally -> {
+      ResourceInformation[] parts = res.getResources();
+      for (int i = Work.FIRST_CUSTOM; i < parts.length; i++) {
+        tally.add(Holding.preemptedSecondsSlot(i), parts[i].getValue() * seconds);
+      }
+    });
   }
 
   public void addAppAttemptFirstContainerAllocationDelay(long latency) {
-    getUsage().tree().ledger().addFirstContainerDelay(getUsage().scope(), Math.max(0, latency));
+    BeanGuard.run(() -> getUsage().tree().ledger()
+        .addFirstContainerDelay(getUsage().scope(), Math.max(0, latency)));
   }
 
   /** On this bean, that user's, and the same of each ancestor. */
   final void book(String user, Consumer<Tally> change) {
-    BeanTree tree = getUsage().tree();
-    synchronized (tree.ledger()) {
-      change.accept(upwards(user));
+    try {
+      BeanTree tree = getUsage().tree();
+      synchronized (tree.ledger()) {
+        change.accept(upwards(user));
+      }
+      tree.registrar().flush();
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
     }
-    tree.registrar().flush();
   }
 
   /** On this bean alone. */
   final void bookHere(Consumer<Tally> change) {
-    synchronized (getUsage().tree().ledger()) {
-      change.accept(getUsage().alone());
+    try {
+      synchronized (getUsage().tree().ledger()) {
+        change.accept(getUsage().alone());
+      }
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
     }
   }
 
@@ -143,6 +144,17 @@ public abstract class QueueEvents extends QueueGetters {
     }
     return scope.user() != null ? usage.alone()
         : usage.queue().talliesOf(user).resolve(Collections.singletonList(scope.partition()));
+  }
+
+  private void moveApp(AppSchedulingInfo app, int change, boolean unmanagedAM) {
+    BeanGuard.run(() -> {
+      ApplicationId id = app.getApplicationId();
+      Count state = app.isPending() ? Count.PENDING : Count.RUNNING;
+      book(app.getUser(), tally -> {
+        addApp(tally, state, change, unmanagedAM);
+        getUsage().tree().running().move(id, change > 0 ? tally : null);
+      });
+    });
   }
 
   private static void addApp(Tally tally, Count count, int change, boolean unmanagedAM) {

@@ -10,8 +10,8 @@ import java.util.function.IntToLongFunction;
 import org.apache.hadoop.metrics2.MetricsRecordBuilder;
 import org.apache.hadoop.metrics2.lib.MetricsRegistry;
 import org.apache.hadoop.metrics2.lib.MutableCounterLong;
-import org.apache.hadoop.thirdparty.com.google.common.primitives.Ints;
 import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.api.records.ResourceInformation;
 import org.apache.hadoop.yarn.metrics.CustomResourceMetricValue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetricsForCustomResources;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Outcome;
@@ -21,6 +21,7 @@ import org.apache.hadoop.yarn.util.resource.ResourceUtils;
 /**
  * The reading side of {@code QueueMetrics}, under stock's names. What schedulers read for each
  * allocation takes no lock: reservations, what is available, and a leaf's or the root's own counts.
+ * None throws: after a fault, which is counted, the answer is 0.
  */
 public abstract class QueueGetters {
   private static final AtomicLongArray NOT_SET = new AtomicLongArray(0);
@@ -38,46 +39,64 @@ public abstract class QueueGetters {
   }
 
   protected void addAttributes(MetricsRecordBuilder record, boolean all) {
-    getUsage().tree().attributes().addTo(record, this, all);
+    try {
+      getUsage().tree().attributes().addTo(record, this, all);
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
+    }
   }
 
   public void setAvailableResources(Resource limit) {
-    int resources = ResourceUtils.getNumberOfKnownResourceTypes() > Work.FIRST_CUSTOM
-        ? limit.getResources().length : Work.FIRST_CUSTOM;
-    AtomicLongArray amounts = available;
-    if (amounts.length() < resources) {
-      amounts = new AtomicLongArray(resources);
-      available = amounts;
-    }
-    amounts.lazySet(Work.MEMORY, limit.getMemorySize());
-    amounts.lazySet(Work.VCORES, limit.getVirtualCores());
-    for (int i = Work.FIRST_CUSTOM; i < resources; i++) {
-      amounts.lazySet(i, limit.getResources()[i].getValue());
+    try {
+      // Fair admits no ApplicationMaster without this, so it depends on nothing else of ours.
+      ResourceInformation[] parts = limit.getResources();
+      int resources = parts == null ? Work.FIRST_CUSTOM : parts.length;
+      AtomicLongArray amounts = available;
+      if (amounts.length() < resources) {
+        amounts = new AtomicLongArray(resources);
+        available = amounts;
+      }
+      amounts.lazySet(Work.MEMORY, limit.getMemorySize());
+      amounts.lazySet(Work.VCORES, limit.getVirtualCores());
+      for (int i = Work.FIRST_CUSTOM; i < resources; i++) {
+        amounts.lazySet(i, parts[i].getValue());
+      }
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
     }
   }
 
   /** Each custom resource that the target lacks gets what is available, up to the limit's. */
   public void fillInValuesFromAvailableResources(Resource limit, Resource target) {
-    for (int i = Work.FIRST_CUSTOM; i < available.length(); i++) {
-      String name = ResourceUtils.getResourceTypesArray()[i].getName();
-      if (target.getResourceValue(name) == 0) {
-        target.setResourceValue(name, Math.min(available(i), limit.getResourceValue(name)));
+    try {
+      for (int i = Work.FIRST_CUSTOM; i < available.length(); i++) {
+        String name = target.getResourceInformation(i).getName();
+        if (target.getResourceValue(name) == 0) {
+          target.setResourceValue(name, Math.min(available(i), limit.getResourceValue(name)));
+        }
       }
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
     }
   }
 
   /** A copy as of this call; null if there are no custom resources. */
   public synchronized QueueMetricsForCustomResources getQueueMetricsForCustomResources() {
-    if (ResourceUtils.getNumberOfKnownResourceTypes() <= Work.FIRST_CUSTOM) {
-      return null;
-    } else if (customResources == null) {
-      customResources = new QueueMetricsForCustomResources();
+    try {
+      if (ResourceUtils.getNumberOfKnownResourceTypes() <= Work.FIRST_CUSTOM) {
+        return null;
+      } else if (customResources == null) {
+        customResources = new QueueMetricsForCustomResources();
+      }
+      customResources.getAllocatedValues().putAll(byName(held(Holding.ALLOCATED)));
+      customResources.getPendingValues().putAll(byName(held(Holding.PENDING)));
+      customResources.getReservedValues().putAll(byName(held(Holding.RESERVED)));
+      customResources.getAvailableValues().putAll(byName(this::available));
+      return customResources;
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
+      return customResources;
     }
-    customResources.getAllocatedValues().putAll(byName(held(Holding.ALLOCATED)));
-    customResources.getPendingValues().putAll(byName(held(Holding.PENDING)));
-    customResources.getReservedValues().putAll(byName(held(Holding.RESERVED)));
-    customResources.getAvailableValues().putAll(byName(this::available));
-    return customResources;
   }
 
   protected synchronized void setQueueMetricsForCustomResources(
@@ -86,10 +105,12 @@ public abstract class QueueGetters {
   }
 
   public CustomResourceMetricValue getAggregatedPreemptedSecondsResources() {
-    Work lost = getUsage().totals().lost(Outcome.PREEMPTED);
     CustomResourceMetricValue seconds = new CustomResourceMetricValue();
-    seconds.getValues().putAll(byName(
-        i -> getUsage().count(Holding.preemptedSecondsSlot(i)) + lost.seconds(i).longValue()));
+    BeanGuard.run(() -> {
+      Work lost = getUsage().totals().lost(Outcome.PREEMPTED);
+      seconds.getValues().putAll(byName(
+          i -> getUsage().count(Holding.preemptedSecondsSlot(i)) + lost.seconds(i).longValue()));
+    });
     return seconds;
   }
 
@@ -146,15 +167,15 @@ public abstract class QueueGetters {
   }
 
   public Resource getAllocatedResources() {
-    return resource(held(Holding.ALLOCATED));
+    return resource(this::allocated);
   }
 
   public long getAllocatedMB() {
-    return count(Count.ALLOCATED_MB);
+    return allocated(Work.MEMORY);
   }
 
   public int getAllocatedVirtualCores() {
-    return small(Count.ALLOCATED_VCORES);
+    return saturated(allocated(Work.VCORES));
   }
 
   public int getAllocatedContainers() {
@@ -182,11 +203,11 @@ public abstract class QueueGetters {
   }
 
   public long getReservedMB() {
-    return getUsage().amount(Holding.RESERVED, Work.MEMORY);
+    return amount(Holding.RESERVED, Work.MEMORY);
   }
 
   public int getReservedVirtualCores() {
-    return Ints.saturatedCast(getUsage().amount(Holding.RESERVED, Work.VCORES));
+    return saturated(amount(Holding.RESERVED, Work.VCORES));
   }
 
   public int getReservedContainers() {
@@ -258,31 +279,73 @@ public abstract class QueueGetters {
   }
 
   private long count(Count count) {
-    return getUsage().count(count.slot());
+    try {
+      return getUsage().count(count.slot());
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
+      return 0;
+    }
   }
 
   private int small(Count count) {
-    return Ints.saturatedCast(count(count));
+    return saturated(count(count));
   }
 
   private long preempted(Count count) {
-    return count(count) + count.in(getUsage().totals());
+    try {
+      return count(count) + count.in(getUsage().totals());
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
+      return 0;
+    }
   }
 
-  /** A copy as of this call. */
+  /** A copy as of this call; null after a fault. */
   private MutableCounterLong counter(Count count) {
-    return new MetricsRegistry(count.info()).newCounter(count.info(), preempted(count));
+    try {
+      return new MetricsRegistry(count.info()).newCounter(count.info(), preempted(count));
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
+      return null;
+    }
   }
 
   private IntToLongFunction held(Holding holding) {
-    return resource -> getUsage().amount(holding, resource);
+    return resource -> amount(holding, resource);
+  }
+
+  private long amount(Holding holding, int resource) {
+    try {
+      return getUsage().amount(holding, resource);
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
+      return 0;
+    }
+  }
+
+  private long allocated(int resource) {
+    try {
+      return getUsage().allocated(resource);
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
+      return 0;
+    }
+  }
+
+  private static int saturated(long value) {
+    return (int) Math.max(Integer.MIN_VALUE, Math.min(Integer.MAX_VALUE, value));
   }
 
   private static Resource resource(IntToLongFunction amount) {
-    Resource resource = Resource.newInstance(
-        amount.applyAsLong(Work.MEMORY), Ints.saturatedCast(amount.applyAsLong(Work.VCORES)));
-    for (int i = Work.FIRST_CUSTOM; i < ResourceUtils.getNumberOfKnownResourceTypes(); i++) {
-      resource.setResourceValue(i, amount.applyAsLong(i));
+    Resource resource = Resource.newInstance(0, 0);
+    try {
+      resource.setMemorySize(amount.applyAsLong(Work.MEMORY));
+      resource.setVirtualCores(saturated(amount.applyAsLong(Work.VCORES)));
+      for (int i = Work.FIRST_CUSTOM; i < resource.getResources().length; i++) {
+        resource.setResourceValue(i, amount.applyAsLong(i));
+      }
+    } catch (Throwable fault) {
+      BeanGuard.count(fault);
     }
     return resource;
   }

@@ -63,14 +63,8 @@ final class Registrar {
   }
 
   private synchronized void runSteps() {
-    try {
-      for (Runnable step = steps.poll(); step != null; step = steps.poll()) {
-        step.run();
-      }
-    } catch (RuntimeException e) {
-      // The next caller goes on with the rest.
-      hasSteps = true;
-      throw e;
+    for (Runnable step = steps.poll(); step != null; step = steps.poll()) {
+      BeanGuard.run(step);
     }
   }
 }
