@@ -4,6 +4,7 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
+import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ResourceScheduler;
@@ -21,7 +23,6 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FSLeafQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FSQueue;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.BeanTree;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.QueuePaths;
 
 /**
  * Which queues exist. Our own thread lists them, and readers see its last list: a reader that asked
@@ -29,6 +30,8 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.QueuePaths;
  */
 public final class QueueDirectory {
   private volatile List<Leaf> listed = Collections.emptyList();
+  /** By path and then partition. */
+  private volatile Map<String, Map<String, QueueLimits>> limits = Collections.emptyMap();
   private Guarantees guarantees;
 
   static String pathOf(Queue queue) {
@@ -40,20 +43,27 @@ public final class QueueDirectory {
     guarantees = new Guarantees(context, guarantees);
     Set<String> paths = new HashSet<>();
     List<Leaf> leaves = new ArrayList<>();
+    Map<String, Map<String, QueueLimits>> newLimits = new HashMap<>();
     ResourceScheduler scheduler = context.getScheduler();
     if (scheduler instanceof CapacityScheduler) {
       CapacityScheduler capacity = (CapacityScheduler) scheduler;
       for (CSQueue queue : capacity.getCapacitySchedulerQueueManager().getQueues().values()) {
         paths.add(pathOf(queue));
         // Only a leaf has users. The class of leaves differs between versions.
-        if (queue.getAbstractUsersManager() != null) {
+        if (queue.getAbstractUsersManager() != null && hasFigures(queue)) {
+          newLimits.put(pathOf(queue), QueueLimits.of(queue));
           leaves.add(new Leaf(pathOf(queue), queue.getMetrics(), guarantees.of(queue)));
         }
       }
     } else if (scheduler instanceof FairScheduler) {
-      for (FSQueue queue : ((FairScheduler) scheduler).getQueueManager().getQueues()) {
+      FairScheduler fair = (FairScheduler) scheduler;
+      Map<String, Long> mastersMb = QueueLimits.mastersMb(fair);
+      for (FSQueue queue : fair.getQueueManager().getQueues()) {
         paths.add(pathOf(queue));
-        if (queue instanceof FSLeafQueue) {
+        if (queue instanceof FSLeafQueue && hasFigures(queue)) {
+          newLimits.put(pathOf(queue), Collections.singletonMap(RMNodeLabelsManager.NO_LABEL,
+              QueueLimits.of(
+                  (FSLeafQueue) queue, fair, mastersMb.getOrDefault(pathOf(queue), 0L))));
           leaves.add(new Leaf(pathOf(queue), queue.getMetrics(), guarantees.of(queue)));
         }
       }
@@ -67,6 +77,7 @@ public final class QueueDirectory {
     leaves.addAll(deleted(beans, paths, leaves));
     beans.ledger().journal().setGuarantees(
         leaves.stream().collect(Collectors.toMap(Leaf::path, Leaf::guarantees)));
+    limits = newLimits;
     listed = Collections.unmodifiableList(leaves);
     return paths;
   }
@@ -74,6 +85,16 @@ public final class QueueDirectory {
   /** The leaf queues, and deleted ones for as long as their figures are kept. */
   public List<Leaf> leaves() {
     return listed;
+  }
+
+  /** As of the last listing; unknown for a queue or partition that was not in it. */
+  public QueueLimits limits(String path, String partition) {
+    return limits.getOrDefault(path, Collections.emptyMap())
+        .getOrDefault(partition, QueueLimits.UNKNOWN);
+  }
+
+  private static boolean hasFigures(Queue queue) {
+    return queue.getMetrics().getUsage().isBound();
   }
 
   /** Fair deletes an empty dynamic queue within seconds, perhaps before we have even listed it. */
@@ -85,14 +106,10 @@ public final class QueueDirectory {
     gone.values().removeIf(bean -> bean.getUsage().queue().isRemoved());
     Set<String> leaves = new HashSet<>(gone.keySet());
     live.forEach(leaf -> leaves.add(leaf.path()));
-    return gone.keySet().stream().filter(path -> !isBelowAny(path, leaves))
+    // A parent that has become a leaf shows the totals of its former children.
+    return gone.keySet().stream()
+        .filter(path -> !gone.get(path).getUsage().queue().isBelowAny(leaves))
         .map(path -> new Leaf(path, gone.get(path), Collections.emptyMap()))
         .collect(Collectors.toList());
-  }
-
-  /** A parent that has become a leaf shows the totals of its former children. */
-  private static boolean isBelowAny(String path, Set<String> leaves) {
-    String parent = QueuePaths.parent(path);
-    return parent != null && (leaves.contains(parent) || isBelowAny(parent, leaves));
   }
 }

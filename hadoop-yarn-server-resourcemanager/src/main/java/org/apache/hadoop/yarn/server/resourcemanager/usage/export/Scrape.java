@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import org.apache.commons.lang3.tuple.Pair;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.Leaf;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.QueueLimits;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.BeanUsage;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Breakdown;
@@ -131,16 +132,19 @@ final class Scrape {
     if (leaf.isDeleted()) {
       return;
     }
-    partitions.add(new PartitionRow(labels, leaf.metrics(), leaf.guarantees().get(""), totals));
+    partitions.add(new PartitionRow(labels, leaf.metrics(), leaf.guarantees().get(""), totals,
+        state.queues().limits(leaf.path(), "")));
     for (BeanUsage bean : own.queue().labelledPartitions()) {
       String partition = bean.scope().partition();
       Guarantee guarantee = leaf.guarantees().get(partition);
+      QueueLimits limits = state.queues().limits(leaf.path(), partition);
       if (guarantee != null || bean.metrics().getAggregateAllocatedContainers() > 0
           || bean.metrics().getAllocatedContainers() > 0
-          || bean.metrics().getPendingContainers() > 0) {
+          || bean.metrics().getPendingContainers() > 0
+          || bean.metrics().getReservedContainers() > 0 || limits.mastersMb() > 0) {
         partitions.add(new PartitionRow(
             TextFormat.labels("queue", leaf.path(), "partition", partition), bean.metrics(),
-            guarantee == null ? Guarantee.NONE : guarantee, totals));
+            guarantee == null ? Guarantee.NONE : guarantee, totals, limits));
       }
     }
   }
@@ -161,10 +165,6 @@ final class Scrape {
       return leaf.metrics();
     }
 
-    boolean isDeleted() {
-      return leaf.isDeleted();
-    }
-
     Totals totals() {
       return totals;
     }
@@ -177,10 +177,13 @@ final class Scrape {
   static final class PartitionRow extends TextFormat.Row {
     private final QueueMetrics metrics;
     private final Guarantee guarantee;
+    private final QueueLimits limits;
     private final boolean idle;
 
-    PartitionRow(byte[] labels, QueueMetrics metrics, Guarantee guarantee, Totals totals) {
+    PartitionRow(byte[] labels, QueueMetrics metrics, Guarantee guarantee, Totals totals,
+        QueueLimits limits) {
       super(labels);
+      this.limits = limits;
       this.metrics = metrics;
       this.guarantee = guarantee;
       idle = totals == Totals.EMPTY;
@@ -192,6 +195,10 @@ final class Scrape {
 
     Guarantee guarantee() {
       return guarantee;
+    }
+
+    QueueLimits limits() {
+      return limits;
     }
 
     /** Whether its queue has never had an application. */

@@ -7,8 +7,7 @@ import java.util.List;
 import java.util.function.ToLongFunction;
 
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueueMetrics;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FSQueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.QueueLimits;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.Count;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.CustomResources;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.Holding;
@@ -20,8 +19,6 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Work;
 final class StockFamilies {
   private static final String PREFIX = "yarn_queue_";
   private static final String BY_PARTITION = "queue, partition";
-  /** Fair says "no limit" with this or more. */
-  private static final long NO_VALUE = Integer.MAX_VALUE;
 
   private final List<Family> all = new ArrayList<>();
 
@@ -63,14 +60,12 @@ final class StockFamilies {
         QueueMetrics::getReservedContainers);
     custom("allocated_resource", "Custom resources that containers hold", Holding.ALLOCATED);
     custom("pending_resource", "Custom resources that are asked for", Holding.PENDING);
-    scheduler("max_memory_bytes", "The most that the queue may hold in the default partition",
-        CSQueueMetrics::getMaxCapacityMB, FSQueueMetrics::getMaxShareMB);
-    scheduler("master_memory_bytes", "Memory that application masters hold",
-        CSQueueMetrics::getUsedAMResourceMB, FSQueueMetrics::getAMResourceUsageMB);
-    scheduler("master_limit_memory_bytes", "The most that application masters may hold",
-        CSQueueMetrics::getAMResourceLimitMB, FSQueueMetrics::getMaxAMShareMB);
-    scheduler("fair_share_memory_bytes", "Fair's share of the moment", capacity -> NO_VALUE,
-        fair -> fair.getFairShare().getMemorySize());
+    limit("max_memory_bytes", "The most that the queue may hold", QueueLimits::maxMb);
+    limit("master_memory_bytes", "Memory that counts towards the limit for ApplicationMasters",
+        QueueLimits::mastersMb);
+    limit("master_limit_memory_bytes", "The most that ApplicationMasters may hold",
+        QueueLimits::masterLimitMb);
+    limit("fair_share_memory_bytes", "Fair's share of the moment", QueueLimits::fairShareMb);
   }
 
   private void applications() {
@@ -123,17 +118,11 @@ final class StockFamilies {
     }));
   }
 
-  private void scheduler(String name, String help, ToLongFunction<CSQueueMetrics> capacity,
-      ToLongFunction<FSQueueMetrics> fair) {
-    all.add(Family.plain(PREFIX + name, "queue", help, (scrape, out) ->
-        out.samples(scrape.queues(), row -> {
-          long mb = NO_VALUE;
-          if (row.metrics() instanceof CSQueueMetrics) {
-            mb = capacity.applyAsLong((CSQueueMetrics) row.metrics());
-          } else if (row.metrics() instanceof FSQueueMetrics) {
-            mb = fair.applyAsLong((FSQueueMetrics) row.metrics());
-          }
-          return mb >= NO_VALUE || row.isDeleted() ? Double.NaN : Unit.MB.inBaseUnit(mb);
+  private void limit(String name, String help, ToLongFunction<QueueLimits> value) {
+    all.add(Family.plain(PREFIX + name, BY_PARTITION, help, (scrape, out) ->
+        out.samples(scrape.partitions(), row -> {
+          long mb = value.applyAsLong(row.limits());
+          return row.isIdle() || mb == QueueLimits.NONE ? Double.NaN : Unit.MB.inBaseUnit(mb);
         })));
   }
 
