@@ -3,12 +3,12 @@
 package org.apache.hadoop.yarn.server.resourcemanager.usage.webapp;
 
 import java.io.IOException;
+import java.util.Objects;
 import javax.servlet.http.HttpServlet;
 import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
 import javax.ws.rs.core.Response;
 
-import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.ha.HAServiceProtocol.HAServiceState;
@@ -44,7 +44,7 @@ public final class MetricsEndpoint {
   /** Returns false, and does nothing, if the request is for something else. */
   public static boolean serve(RMContext context, HttpServletRequest request,
       HttpServletResponse response) throws IOException {
-    String uri = StringUtils.removeEnd(request.getRequestURI(), "/");
+    String uri = Objects.toString(request.getRequestURI(), "").replaceFirst("/$", "");
     // All that the whitelist lets in must end here, however its URI is spelled.
     if (!PATH.equals(uri) && !SHORT_PATH.equals(uri)
         && !SHORT_PATH.equals(request.getServletPath())) {

@@ -97,15 +97,16 @@ final class Parameters {
 
   /** A filter's values, parted by commas. An empty filter is most often a script's mistake. */
   List<String> items(String name) {
-    List<String> items = new ArrayList<>();
-    for (String text : texts(name)) {
-      List<String> parts = COMMAS.splitToList(text);
-      if (parts.isEmpty()) {
-        throw Refusal.badRequest(name + " is empty, but must name one or more, or be left out");
-      }
-      items.addAll(parts);
+    return texts(name).stream().flatMap(text -> split(name, text).stream())
+        .collect(Collectors.toList());
+  }
+
+  static List<String> split(String name, String text) {
+    List<String> parts = COMMAS.splitToList(text);
+    if (parts.isEmpty()) {
+      throw Refusal.badRequest(name + " is empty, but must name one or more, or be left out");
     }
-    return items;
+    return parts;
   }
 
   /** Off unless given. Its name alone turns it on. */

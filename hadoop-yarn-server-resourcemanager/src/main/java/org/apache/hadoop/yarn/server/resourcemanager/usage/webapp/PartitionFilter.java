@@ -26,12 +26,11 @@ final class PartitionFilter implements Predicate<String> {
       labels.addAll(context.getNodeLabelManager().getClusterNodeLabelNames());
     }
     for (String text : parameters.texts(NAME)) {
-      for (String typed : text.split(",")) {
-        wanted.add(resolve(typed.trim()));
+      if (text.isEmpty()) {
+        wanted.add(DEFAULT);
+      } else {
+        Parameters.split(NAME, text).forEach(typed -> wanted.add(resolve(typed)));
       }
-    }
-    if (parameters.has(NAME) && wanted.isEmpty()) {
-      wanted.add(DEFAULT);
     }
   }
 

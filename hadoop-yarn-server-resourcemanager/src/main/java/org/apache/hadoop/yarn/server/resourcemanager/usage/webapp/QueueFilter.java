@@ -5,6 +5,7 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.webapp;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -85,7 +86,7 @@ final class QueueFilter implements Predicate<String> {
   /** Takes one of {@link #notInScheduler()}. */
   Refusal noSuchQueue(String path) {
     String leaf = path.substring(path.lastIndexOf('.') + 1);
-    List<String> alike = matching(other -> StringUtils.endsWithIgnoreCase(other, "." + leaf));
+    List<String> alike = matching(other -> endsInAnyCase(other, leaf));
     return Refusal.badRequest(name + " is \"" + tops.get(path) + "\", but there is no such queue"
         + (alike.isEmpty() ? "" : "; there is " + some(alike, " and ")));
   }
@@ -99,14 +100,14 @@ final class QueueFilter implements Predicate<String> {
       // To the letter, for it may be a deleted queue that differs from a live one only in case.
       return text;
     }
-    boolean isFull = StringUtils.startsWithIgnoreCase(text, ROOT + ".");
+    boolean isFull = text.regionMatches(true, 0, ROOT + ".", 0, ROOT.length() + 1);
     String path = ROOT + (isFull ? text.substring(ROOT.length()) : "." + text);
     if (text.contains(".") && known.contains(path)) {
       return path;
     }
     List<String> meanings = matching(other -> ("." + other).endsWith("." + text));
     if (meanings.isEmpty()) {
-      meanings = matching(other -> StringUtils.endsWithIgnoreCase("." + other, "." + text));
+      meanings = matching(other -> endsInAnyCase(other, text));
     }
     if (meanings.size() > 1) {
       throw Refusal.badRequest(name + " is \"" + typed + "\", which may mean "
@@ -117,6 +118,10 @@ final class QueueFilter implements Predicate<String> {
 
   private List<String> matching(Predicate<String> wanted) {
     return known.stream().filter(wanted).collect(Collectors.toList());
+  }
+
+  private static boolean endsInAnyCase(String path, String names) {
+    return ("." + path).toLowerCase(Locale.ROOT).endsWith("." + names.toLowerCase(Locale.ROOT));
   }
 
   private static String some(Collection<String> paths, String joint) {
