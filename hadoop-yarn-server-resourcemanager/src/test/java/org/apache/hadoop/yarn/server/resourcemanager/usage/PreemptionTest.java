@@ -257,8 +257,10 @@ public class PreemptionTest {
     SimNode leaving = cluster.addNode(gb(16));
     SimApp other = cluster.submit(PROD, "bob");
     other.ask(request(1, gb(1)));
-    leaving.heartbeat();
-    assertEquals(1, other.liveContainers().size());
+    Await.until("a container on the second node", () -> {
+      leaving.heartbeat();
+      return other.liveContainers().size() == 1;
+    });
 
     node.finish(containers.get(0).getId(), ContainerExitStatus.PREEMPTED);
     node.finish(containers.get(1).getId(), ContainerExitStatus.KILLED_BY_CONTAINER_SCHEDULER);
