@@ -14,6 +14,7 @@ import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.ha.HAServiceProtocol.HAServiceState;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.BeanGuard;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.export.PrometheusPage;
 import org.apache.hadoop.yarn.webapp.WebApps;
 
@@ -38,7 +39,7 @@ public final class MetricsEndpoint {
 
   /** The whitelist goes by the servlet path, which is empty where Jersey's servlet has "/*". */
   public static void mapShortPath(WebApps.Builder<?> builder) {
-    builder.withServlet("queue-metrics", SHORT_PATH, ShortPath.class);
+    BeanGuard.run(() -> builder.withServlet("queue-metrics", SHORT_PATH, ShortPath.class));
   }
 
   /** Returns false, and does nothing, if the request is for something else. */
