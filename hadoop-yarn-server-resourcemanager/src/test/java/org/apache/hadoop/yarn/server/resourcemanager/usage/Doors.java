@@ -28,7 +28,7 @@ final class Doors {
   private Doors() {
   }
 
-  /** Without the web application's, which serve a request on its own thread. */
+  /** Without those that serve a web request, on its own thread. */
   static List<Executable> all() throws IOException, URISyntaxException, ClassNotFoundException {
     Set<Executable> doors = new HashSet<>();
     for (List<String> call : callsOfPatches()) {
@@ -66,7 +66,8 @@ final class Doors {
           @Override
           public void visitMethodInsn(int opcode, String owner, String method, String type,
               boolean isInterface) {
-            if (owner.contains(OURS) && !owner.contains(OURS + "webapp/")) {
+            if (owner.contains(OURS) && !owner.endsWith("/UsageWebServices")
+                && !type.contains("/HttpServletRequest;")) {
               calls.add(List.of(owner, method + type));
             }
           }

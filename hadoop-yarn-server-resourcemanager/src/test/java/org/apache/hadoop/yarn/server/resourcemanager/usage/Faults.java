@@ -32,7 +32,8 @@ import yarn.usage.cluster.Await;
  */
 public final class Faults extends ExternalResource implements ClassFileTransformer {
   private static final Pattern OURS = Pattern.compile(
-      "org/apache/hadoop/yarn/server/resourcemanager/usage/((beans|ledger|consumption)/)?[\\w$]+");
+      "org/apache/hadoop/yarn/server/resourcemanager/usage/"
+          + "(((beans|ledger|consumption)/)?[\\w$]+|webapp/MetricsEndpoint)");
   private static final Pattern BOOKS = Pattern.compile(".*/(ledger|consumption)/.*");
   /** Plain accessors, and calls that stock makes at the same place on the same objects. */
   private static final Pattern CANNOT_FAIL = Pattern.compile(String.join("|",

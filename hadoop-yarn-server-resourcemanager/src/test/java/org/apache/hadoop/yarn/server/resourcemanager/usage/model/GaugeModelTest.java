@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 import org.apache.hadoop.thirdparty.com.google.common.collect.Sets;
@@ -55,7 +56,8 @@ public class GaugeModelTest {
 
   @Parameterized.Parameters(name = "seed {0}")
   public static List<Integer> seeds() {
-    return ModelTest.seeds();
+    return IntStream.range(Integer.getInteger("firstSeed", 0), Integer.getInteger("seeds", 6))
+        .boxed().toList();
   }
 
   private boolean agrees() throws Exception {

@@ -33,6 +33,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerState;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.Scenes;
+import yarn.usage.cluster.Await;
 import yarn.usage.cluster.ClusterSettings;
 import yarn.usage.cluster.SchedulerKind;
 import yarn.usage.sim.SimApp;
@@ -107,6 +108,8 @@ public final class RandomScheduling {
     } else {
       changeContainer(pick(running));
     }
+    // The state store has a thread of its own, and one save may lead to the next.
+    Await.until("the state store", () -> isSaved() && isSaved());
   }
 
   public void endAll() throws Exception {
@@ -263,6 +266,13 @@ public final class RandomScheduling {
         .filter(one -> cluster.node(one.getNodeId()) != null).toList());
   }
 
+  private boolean isSaved() throws InterruptedException {
+    cluster.awaitIdle();
+    return cluster.context().getRMApps().values().stream().noneMatch(app ->
+        app.getState().name().endsWith("SAVING") || app.getAppAttempts().values().stream()
+            .anyMatch(attempt -> attempt.getAppAttemptState().name().endsWith("SAVING")));
+  }
+
   private boolean isRegistered(SimApp app) {
     RMAppAttempt attempt = app.app().getCurrentAppAttempt();
     return attempt == registered.get(app)
@@ -270,7 +280,9 @@ public final class RandomScheduling {
   }
 
   private String queue() {
-    return scheduler == SchedulerKind.FIFO ? "default" : pick(RandomHistory.LEAVES);
+    String queue = scheduler == SchedulerKind.FIFO ? "default" : pick(RandomHistory.LEAVES);
+    // Fair rejects an application whose queue may hold nothing.
+    return nodes.isEmpty() && queue.equals(CAPPED) ? ClusterRule.ETL : queue;
   }
 
   private String label() {
