@@ -176,7 +176,8 @@ public final class RandomScheduling {
     if (choice == 0) {
       log.add("kill");
       app.kill();
-    } else if (choice == 1 && master != null && isRegistered(app)) {
+    } else if (choice == 1 && master != null && isRegistered(app)
+        && cluster.node(master.getNodeId()) != null) {
       log.add("fail an AM");
       cluster.node(master.getNodeId()).finish(master.getId(), 1);
       allocate();
