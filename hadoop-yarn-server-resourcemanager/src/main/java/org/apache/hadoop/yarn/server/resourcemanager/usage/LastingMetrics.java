@@ -2,43 +2,76 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.ipc.Server;
 import org.apache.hadoop.metrics2.MetricsSink;
 import org.apache.hadoop.metrics2.MetricsSource;
 import org.apache.hadoop.metrics2.MetricsSystem;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.hadoop.service.Service;
 import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableList;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Handover;
+import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Archive;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.ClusterMarks;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.HistorySettings;
 import org.apache.hadoop.yarn.webapp.WebApp;
 
 /**
  * Carries over a failover what registers with metrics2 only once in a process. Leaving the active
  * state shuts the metrics system down, after which stock's {@code /prom} would serve its last
- * values for ever. It also keeps the history that is not stored yet. Used only by the thread that
+ * values for ever. It also keeps the archive of history. Used only by the thread that
  * changes the ResourceManager's state.
  */
 public final class LastingMetrics {
+  private static final Duration LAST_FLUSH_PATIENCE = Duration.ofSeconds(10);
   private static final List<String> SINGLETONS = ImmutableList.of(
       "FSOpDurations", "ZKRMStateStoreOpDurations", "OpportunisticSchedulerMetrics");
 
   private final Map<String, MetricsSource> sources = new HashMap<>();
-  private final Handover history = new Handover();
   private final Supplier<WebApp> webApp;
   private MetricsSink prometheus;
+  private Archive archive;
+  /** Zero until the first active term. */
+  private volatile long clusterTimestamp;
 
   public LastingMetrics(Supplier<WebApp> webApp) {
     this.webApp = webApp;
   }
 
-  Handover history() {
-    return history;
+  /** The process's one archive, which is closed when the ResourceManager has stopped. */
+  Archive archive(RMContext context, Configuration conf, HistorySettings settings) {
+    if (archive == null) {
+      ResourceManager rm = context.getResourceManager();
+      Archive opened = new Archive(conf, settings, () -> marksOf(rm.getRMContext(), conf));
+      rm.registerServiceListener(service -> {
+        if (service.isInState(Service.STATE.STOPPED)) {
+          opened.close(LAST_FLUSH_PATIENCE);
+        }
+      });
+      archive = opened;
+    }
+    return archive;
+  }
+
+  void noteActive() {
+    clusterTimestamp = ResourceManager.getClusterTimeStamp();
+  }
+
+  private ClusterMarks marksOf(RMContext context, Configuration conf) {
+    return ClusterMarks.of(conf, LongStream.concat(LongStream.of(clusterTimestamp),
+        context.getRMApps().keySet().stream().mapToLong(ApplicationId::getClusterTimestamp)),
+        context.getRMNodes().keySet().stream().map(NodeId::getHost));
   }
 
   void save(RMContext context) {

@@ -2,7 +2,6 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
-import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -19,7 +18,9 @@ import org.apache.hadoop.util.Time;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContextImpl;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.BeanTree;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.export.HealthBean;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Archive;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.History;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.HistorySettings;
 import org.apache.hadoop.yarn.server.usage.HookGuard;
 import org.apache.hadoop.yarn.server.usage.PatchLevel;
 import org.apache.hadoop.yarn.util.Clock;
@@ -37,7 +38,6 @@ public final class UsageService extends AbstractService {
   private static final long LISTING_PERIOD_SECONDS = 2;
   private static final long SWEEP_PERIOD_SECONDS = 5;
   private static final long HISTORY_TICK_MS = 200;
-  private static final Duration LAST_FLUSH_PATIENCE = Duration.ofSeconds(10);
 
   private final RMContextImpl context;
   private final Clock clock;
@@ -75,6 +75,10 @@ public final class UsageService extends AbstractService {
     health = new HealthBean(state);
     guard.run(health::register);
     guard.run(lastingMetrics::restore);
+    if (context.isHAEnabled()) {
+      // A standby stores what it left in its spool.
+      guard.run(() -> archive(conf));
+    }
     super.serviceInit(conf);
   }
 
@@ -84,8 +88,9 @@ public final class UsageService extends AbstractService {
     // A clock that a test drives stands for the wall clock too.
     LongSupplier wallClock = clock instanceof MonotonicClock ? Time::now : clock::getTime;
     guard.run(() -> {
-      History history = new History(getConfig(), state.settings().history(),
-          state.ledger().journal(), wallClock, lastingMetrics.history());
+      lastingMetrics.noteActive();
+      History history = new History(archive(getConfig()), state.settings().history(),
+          state.settings().prices(), state.ledger().journal(), wallClock);
       state.setHistory(history);
       timer.scheduleWithFixedDelay(
           () -> guard.run(history::tick), HISTORY_TICK_MS, HISTORY_TICK_MS, TimeUnit.MILLISECONDS);
@@ -120,11 +125,16 @@ public final class UsageService extends AbstractService {
         state.settings().keepIdleUsers());
   }
 
-  /** A failover does not wait for the store: the writer goes on in the standby. */
+  /** Null if history is turned off. */
+  private Archive archive(Configuration conf) {
+    HistorySettings settings = state.settings().history();
+    return settings.isEnabled() ? lastingMetrics.archive(context, conf, settings) : null;
+  }
+
+  /** A failover does not wait for the store: the archive goes on in the standby. */
   private void endHistory() {
     if (state.history() != null) {
-      boolean isLeaving = context.getResourceManager().isInState(STATE.STOPPED);
-      state.history().end(isLeaving ? LAST_FLUSH_PATIENCE : Duration.ZERO);
+      state.history().end();
     }
   }
 }

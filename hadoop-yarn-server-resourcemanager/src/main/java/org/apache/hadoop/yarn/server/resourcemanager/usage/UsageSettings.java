@@ -52,7 +52,7 @@ public final class UsageSettings {
     recentPreemptions = reader.number(RECENT_PREEMPTIONS, 5000, 0, 100_000);
     maxPrometheusUsers = reader.number(MAX_PROMETHEUS_USERS, 1000, 0, 1_000_000);
     history = new HistorySettings(reader);
-    prices = new Prices(reader, new TreeSet<>(unread));
+    prices = Prices.read(reader, new TreeSet<>(unread));
     if (!unread.isEmpty()) {
       // Not fatal: after a roll-back, a later release's keys are still in the file.
       LOG.warn("Ignoring unknown settings {}", unread);

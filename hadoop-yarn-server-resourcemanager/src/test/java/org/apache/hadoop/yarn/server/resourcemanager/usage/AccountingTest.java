@@ -162,7 +162,7 @@ public class AccountingTest {
     cluster.restart(() -> rule.advance(10_000));
     rule.advance(3000);
     Await.until("the charge for both gaps", () -> web.history("user=ann", "vcoreSecondsAllocated")
-        .equals(List.of("root.batch.etl " + (20 + 100 + 10 + 3))));
+        .equals(List.of("root.batch.etl " + (20 + 100 + 5 + 10 + 3))));
   }
 
   @Test

@@ -43,6 +43,7 @@ import yarn.usage.sim.SimCluster;
 public class HistoryWebTest {
   private static final long HOUR = 3_600_000;
   private static final String CAPACITY = "yarn.scheduler.capacity.";
+  private static final String SECONDS = "vcoreSecondsAllocated";
 
   @Rule
   public final ClusterRule rule = new ClusterRule();
@@ -142,13 +143,104 @@ public class HistoryWebTest {
     run(ETL, "cy");
     run(PROD, "bob");
     rule.advance(1000);
-    String seconds = "vcoreSecondsAllocated";
-    assertEquals(List.of("root.batch.etl 2"), web.history("user.name=ann", seconds));
-    assertEquals(List.of("ann 1"), web.history("user.name=ann&groupBy=user", seconds));
-    assertEquals(List.of(), web.history("user.name=ann&user=cy", seconds));
-    assertEquals(List.of(), web.history("user.name=stranger", seconds));
+    assertEquals(List.of("root.batch.etl 2"), web.history("user.name=ann", SECONDS));
+    assertEquals(List.of("ann 1"), web.history("user.name=ann&groupBy=user", SECONDS));
+    assertEquals(List.of(), web.history("user.name=ann&user=cy", SECONDS));
+    assertEquals(List.of(), web.history("user.name=stranger", SECONDS));
     assertEquals(List.of("ann 1", "bob 1", "cy 1"),
-        web.history("user.name=admin&groupBy=user", seconds));
+        web.history("user.name=admin&groupBy=user", SECONDS));
+  }
+
+  @Test
+  public void anyoneMaySubmitToPersonalQueuesButSeesOnlyThoseTheyUsed() throws Exception {
+    settings.set(YarnConfiguration.YARN_ACL_ENABLE, true)
+        .set(YarnConfiguration.YARN_ADMIN_ACL, "admin")
+        .set(CAPACITY + "root.acl_administer_queue", " ")
+        .set(CAPACITY + "root.batch.acl_administer_queue", "lead")
+        .set(CAPACITY + "root.acl_submit_applications", "*");
+    start();
+    Container early = run(ETL, USER);
+    run(ETL, "cy");
+    run(PROD, "bob");
+    rule.advance(1000);
+    cluster.preempt(early);
+    assertEquals(List.of("root.batch.etl 2"), web.history("user.name=ann", SECONDS));
+    assertEquals(List.of("root.batch.etl 2"), web.history("user.name=lead", SECONDS));
+    assertEquals(List.of(), web.history("user.name=stranger", SECONDS));
+    assertEquals(List.of("root 1"), web.history("user.name=bob&depth=0", SECONDS));
+    run(PROD, "stranger");
+    rule.advance(2 * HOUR);
+    assertEquals(List.of("root.prod 14401"), web.history("user.name=stranger", SECONDS));
+    assertEquals("use at any time counts", 1,
+        web.history("user.name=ann&from=-1h", SECONDS).size());
+  }
+
+  @Test
+  public void raisedPriceLeavesOldBillsAloneAndTheFirstPriceReachesBack() throws Exception {
+    start();
+    Container container = run(ETL, USER);
+    rule.advance(HOUR);
+    assertFalse(web.json(Web.USAGE).at("/rows/0").has("cost"));
+    for (String price : List.of("2", "5")) {
+      cluster.close();
+      settings.set(Prices.VCORE, price);
+      start();
+      container = run(ETL, USER);
+      rule.advance(HOUR / 2);
+    }
+    cluster.preempt(container);
+    rule.advance(1);
+    assertEquals(List.of("ann 5.5 2.5"), web.history("groupBy=user", "cost", "costOfLostWork"));
+    rule.advance(26 * HOUR);
+    Await.until("the roll-up", () -> !files("resolution=day").isEmpty());
+    assertEquals(List.of("ann 5.5"), web.history("groupBy=user&from=2026-12", "cost"));
+  }
+
+  @Test
+  public void csvSaysWhichPeriodItCoversAndHowMuchWasRecorded() throws Exception {
+    start();
+    run(ETL, USER);
+    rule.advance(HOUR);
+    String csv = Web.USAGE + "?format=csv&groupBy=user&from=2026-11-30T21:00";
+    List<String> lines = web.get(csv + "&step=2h").body().lines().toList();
+    assertTrue(lines.get(0),
+        lines.get(0).endsWith(",stepRecordedShare,periodFrom,periodTo,periodRecordedShare"));
+    assertTrue(lines.get(1),
+        lines.get(1).matches(".*,1.000000,2026-11-30T21:00:00Z,2026-12-01T01:00:00.*Z,0.250000"));
+    assertTrue("nothing recorded is not nothing used", web.get(csv + "&to=2026-11-30T23:00").body()
+        .endsWith(",,2026-11-30T21:00:00Z,2026-11-30T23:00:00Z,0.000000\r\n"));
+  }
+
+  @Test
+  public void answerWithoutTheStoredRowsIsRefusedUnlessPartial() throws Exception {
+    start();
+    run(ETL, USER);
+    rule.advance(60_000);
+    Await.until("the flush", () -> files("_incoming").size() == 1
+        && Bean.health().get("HistoryRowsWaiting") == 0);
+    Path history = rule.getRoot().toPath().resolve("history");
+    Files.move(history, history.resolveSibling("unmounted"));
+    Files.writeString(history, "not a folder");
+    rule.advance(1000);
+    web.assertRefused(503, "partial=true", Web.USAGE + "?format=csv");
+    assertEquals("5", web.get(Web.USAGE).headers().firstValue("Retry-After").orElseThrow());
+    assertEquals(List.of("ann 1"), web.history("groupBy=user&partial=true", SECONDS));
+    assertTrue(web.json(Web.USAGE + "?partial=true").at("/problems/0").asText()
+        .startsWith("History cannot be read from"));
+  }
+
+  @Test
+  public void nameThatNobodyKnowsIsRefusedAndADeletedQueueIsNot() throws Exception {
+    start();
+    run(PROD, USER);
+    rule.advance(1000);
+    cluster.close();
+    settings.setLeaves(List.of(ETL));
+    start();
+    assertEquals(List.of("root.prod 1"), web.history("queue=root.prod", SECONDS));
+    assertEquals(List.of(), web.history("queue=root.prod&from=2025&to=2025", SECONDS));
+    web.assertRefused(400, "root.prdo", Web.USAGE + "?queue=root.prdo");
+    web.assertRefused(400, "gpu", Web.USAGE + "?partition=gpu");
   }
 
   @Test
@@ -200,14 +292,17 @@ public class HistoryWebTest {
     rule.advance(2 * HOUR);
     Await.until("the roll-up", () -> !files("resolution=hour").isEmpty());
 
-    JsonNode answer = web.json(Web.USAGE + "?from=2026-12&groupBy=user");
+    web.assertRefused(503, file + " was left out", Web.USAGE + "?from=2026-12");
+    assertEquals("other time is whole", List.of("ann 3600"),
+        web.history("from=2026-12-01T00:30&to=2026-12-01T01:30&groupBy=user", SECONDS));
+    JsonNode answer = web.json(Web.USAGE + "?from=2026-12&groupBy=user&partial=true");
     assertTrue(answer.at("/problems/0").asText().contains(file + " was left out: it is damaged"));
     assertEquals(ClusterRule.START + 60_000, answer.at("/gaps/0/to").asLong());
     assertEquals(7200, answer.at("/rows/0/vcoreSecondsAllocated").asLong());
-    assertTrue(web.get(Web.USAGE + "?format=csv").headers().firstValue("X-Usage-Problem")
-        .orElseThrow().contains(file.toString()));
-    assertTrue(web.get(Web.USAGE + "?format=csv").headers().firstValue("Content-Disposition")
-        .orElseThrow().endsWith("-with-gaps.csv"));
+    assertTrue(web.get(Web.USAGE + "?format=csv&partial=true").headers()
+        .firstValue("X-Usage-Problem").orElseThrow().contains(file.toString()));
+    assertTrue(web.get(Web.USAGE + "?format=csv&partial=true").headers()
+        .firstValue("Content-Disposition").orElseThrow().endsWith("-with-gaps.csv"));
     assertTrue(Files.exists(file));
   }
 

@@ -2,40 +2,41 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
-import java.util.Arrays;
-import java.util.Iterator;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Figures;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Portion;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
+import org.apache.avro.file.SeekableByteArrayInput;
 
-/** Rows in memory, all for one stretch of time. Immutable. */
+/** Rows in memory, as the bytes of a file: some 20 for each row. Immutable. */
 final class Batch implements Source {
   private final Header header;
-  private final NavigableMap<RowKey, Figures> rows;
+  private final byte[] bytes;
+  private int rows;
 
-  Batch(Header header, NavigableMap<RowKey, Figures> rows) {
+  /** The cursor must read from memory too. */
+  Batch(Header header, Cursor content) {
     this.header = header;
-    this.rows = rows;
-  }
-
-  /** One batch for this and the next together, which outranks both. */
-  Batch mergeWith(Batch next) {
-    NavigableMap<RowKey, Figures> merged = new TreeMap<>();
-    for (Batch batch : Arrays.asList(this, next)) {
-      batch.rows.forEach((key, figures) -> merged.computeIfAbsent(key, unused -> new Figures())
-          .add(figures, Portion.WHOLE));
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    try {
+      AvroRows.write(out, header, () -> {
+        Row row = content.next();
+        rows += row == null ? 0 : 1;
+        return row;
+      });
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    Header last = next.header;
-    return new Batch(new Header(Tier.INCOMING, header.covered().plus(last.covered()), Spans.NONE,
-        last.rows(), last.writer(), last.sequence()), merged);
+    bytes = out.toByteArray();
   }
 
-  int size() {
-    return rows.size();
+  int rows() {
+    return rows;
+  }
+
+  int bytes() {
+    return bytes.length;
   }
 
   @Override
@@ -44,16 +45,12 @@ final class Batch implements Source {
   }
 
   @Override
-  public Cursor open(String firstQueue) {
-    Iterator<Map.Entry<RowKey, Figures>> entries = rows.entrySet().iterator();
-    long from = header.covered().from();
-    long to = header.covered().to();
-    return () -> {
-      if (!entries.hasNext()) {
-        return null;
-      }
-      Map.Entry<RowKey, Figures> entry = entries.next();
-      return new Row(entry.getValue()).set(entry.getKey(), from, to);
-    };
+  public Cursor open(String firstQueue, Runnable progress) throws IOException {
+    return AvroRows.open(new SeekableByteArrayInput(bytes), firstQueue, progress);
+  }
+
+  @Override
+  public void writeTo(OutputStream out, Runnable progress) throws IOException {
+    out.write(bytes);
   }
 }

@@ -59,12 +59,22 @@ public final class Grid {
 
   /** Whether its days are that zone's, by whatever name: "UTC" is "Z". */
   boolean isIn(ZoneId other) {
-    return zone.normalized().getRules().equals(other.normalized().getRules());
+    return zone.equals(other) || zone.normalized().getRules().equals(other.normalized().getRules());
   }
 
   /** A bucket's usual length. */
   Duration step() {
     return stepMs == MONTHS ? Duration.ofDays(31) : Duration.ofMillis(stepMs);
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Grid && stepMs == ((Grid) other).stepMs && isIn(((Grid) other).zone);
+  }
+
+  @Override
+  public int hashCode() {
+    return Long.hashCode(stepMs);
   }
 
   private boolean isWithinADay() {

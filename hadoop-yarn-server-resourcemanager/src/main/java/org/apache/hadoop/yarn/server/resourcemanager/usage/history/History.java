@@ -4,138 +4,107 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
-import org.apache.avro.AvroRuntimeException;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSError;
-import org.apache.hadoop.thirdparty.com.google.common.base.Throwables;
-import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.ThreadFactoryBuilder;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Journal;
 
-/** History for one spell as the active ResourceManager: records it, and answers queries. */
+/** History for one term as the active ResourceManager: records it, and answers queries. */
 public final class History {
-  private static final int QUERIES_AT_ONCE = 2;
-  private static final int QUERIES_WAITING = 16;
-  private static final long QUERY_SECONDS = 60;
-  private static final int TRIES = 4;
+  /** How long a query waits for a silent store, and for one that is known to be failing. */
+  private static final Duration SILENCE = Duration.ofSeconds(20);
+  private static final Duration SILENCE_WHEN_DOWN = Duration.ofSeconds(5);
 
-  private final HistorySettings settings;
-  private final LongSupplier wallClock;
+  private final Archive archive;
   private final Recorder recorder;
-  private final StoreWriter writer;
-  /** Of our own, so that neither many queries nor a dead store can use up the web server. */
-  private final ThreadPoolExecutor readers = new ThreadPoolExecutor(QUERIES_AT_ONCE,
-      QUERIES_AT_ONCE, 1, TimeUnit.MINUTES, new ArrayBlockingQueue<>(QUERIES_WAITING),
-      new ThreadFactoryBuilder().setDaemon(true).setNameFormat("Queue usage history reader")
-      .build());
+  private final QueuesOfUsers queuesOfUsers = new QueuesOfUsers(this);
 
-  /** Starts recording. It does no I/O itself. */
-  public History(Configuration conf, HistorySettings settings, Journal journal,
-      LongSupplier wallClock, Handover handover) {
-    this.settings = settings;
-    this.wallClock = wallClock;
-    recorder = new Recorder(journal, settings, wallClock);
-    writer = new StoreWriter(conf, settings, journal, recorder, handover);
-    readers.allowCoreThreadTimeOut(true);
-    if (settings.isEnabled()) {
-      writer.start();
+  /** Starts recording. It does no I/O itself. The archive is null if history is turned off. */
+  public History(Archive archive, HistorySettings settings, Prices prices, Journal journal,
+      LongSupplier wallClock) {
+    this.archive = archive;
+    recorder = new Recorder(journal, settings, prices, wallClock, batch -> archive.add(batch));
+    if (archive == null) {
+      journal.stopListingSurvivors();
     } else {
-      journal.forgetSurvivors();
+      archive.begin(recorder);
     }
+  }
+
+  static Unavailable lacking(String why) {
+    return new Unavailable("the answer would lack stored rows; partial=true gives it without them. "
+        + why);
   }
 
   /** Call it several times a second. Even without a store, a cut frees the ledger's memory. */
   public void tick() {
-    if (recorder.cutIfDue()) {
-      writer.wake();
+    recorder.cutIfDue();
+    if (archive != null) {
+      archive.logAnyProblem();
     }
-    writer.logAnyProblem();
   }
 
-  /** Takes the last rows, and waits at most that long for them to be stored. */
-  public void end(Duration patience) {
-    readers.shutdown();
+  /** Takes the last rows, and leaves them to the archive. */
+  public void end() {
     recorder.end();
-    writer.end(patience);
   }
 
   public long now() {
-    return wallClock.getAsLong();
+    return recorder.now();
   }
 
   /** Why rows are not being stored, with the path; null if they are. */
   public String problem() {
-    return writer.problem();
+    return archive == null ? null : archive.problem();
   }
 
-  public int rowsWaiting() {
-    return recorder.backlog().rows();
+  public long rowsWaiting() {
+    return archive == null ? 0 : archive.rowsWaiting();
   }
 
   /**
-   * Answers from the store and from memory. If the store fails, its time is a gap.
+   * Answers from the store, the spool and memory. The caller closes the sink.
    *
+   * @param isAbandoned whether the client has gone, which ends the work
    * @throws IllegalArgumentException if the query cannot be answered, with the reason
-   * @throws RejectedExecutionException if too many others are waiting
+   * @throws Unavailable if it cannot be answered now
    */
-  public Report answer(Query query) throws InterruptedException {
-    // First, so that a batch that is stored meanwhile is seen in one place at least.
-    List<Batch> unstored = recorder.unstored();
-    String problem = writer.problem();
-    Store store = writer.store();
-    Future<Report> stored =
-        store == null ? null : readers.submit(() -> read(query, store, unstored));
+  public <T extends ReportSink> T answer(Query query, Report.Reader<T> reader,
+      BooleanSupplier isAbandoned) {
+    Inquiry<T> inquiry = new Inquiry<>(archive, recorder, query, reader);
+    QueryLanes lanes = archive.lanes();
     try {
-      if (stored != null) {
-        // A full store can still be read, but a dead one should not make the page wait.
-        return stored.get(problem == null ? QUERY_SECONDS : 5, TimeUnit.SECONDS).note(problem);
-      }
-    } catch (ExecutionException e) {
-      Throwables.throwIfInstanceOf(e.getCause(), IllegalArgumentException.class);
-      return fromMemory(query, unstored).note(problem)
-          .note("History cannot be read from " + store.root() + ": " + e.getCause());
-    } catch (TimeoutException e) {
-      stored.cancel(true);
-      return fromMemory(query, unstored).note(problem)
-          .note("History was not read from " + store.root() + " in time");
-    }
-    return fromMemory(query, unstored)
-        .note(Objects.toString(writer.problem(), "The history store has not been opened yet"));
-  }
-
-  private Report fromMemory(Query query, List<Batch> unstored) {
-    try {
-      return new Search(query, settings, unstored).run();
-    } catch (IOException e) {
-      throw new AssertionError("memory does no I/O", e);
-    }
-  }
-
-  private Report read(Query query, Store store, List<Batch> unstored) throws IOException {
-    for (int tries = 1;; tries++) {
       try {
-        Store.Listing listing = store.list(Search.timeToList(query));
-        List<Source> sources = new ArrayList<>(unstored);
-        sources.addAll(listing.files());
-        Report report = new Search(query, settings, sources).run();
-        listing.unreadable().forEach((path, why) -> report.note(path + " was left out: " + why));
-        return report;
-      } catch (IOException | AvroRuntimeException | FSError e) {
-        // The next listing sees that a file was rolled up, or has gone bad.
-        if (tries == TRIES || Thread.currentThread().isInterrupted()) {
-          throw e;
+        return lanes.run(progress -> inquiry.run(null, progress),
+            problem() == null ? SILENCE : SILENCE_WHEN_DOWN, isAbandoned);
+      } catch (IOException e) {
+        String failure = "History cannot be read from " + archive.describeStore() + ": " + e;
+        if (!query.allowsPartial()) {
+          throw lacking(failure);
         }
+        return lanes.runWithoutStore(progress -> inquiry.run(failure, progress), isAbandoned);
       }
+    } catch (IOException e) {
+      throw new Unavailable("history cannot be read: " + e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new Unavailable("the web server is stopping");
     }
+  }
+
+  /** Whether a query has no row, and nothing that could have had one was left out. */
+  public boolean isKnownToLack(Query query, BooleanSupplier isAbandoned) {
+    QueueNames found = queuesIn(query, isAbandoned);
+    return found.names().isEmpty() && found.isWhole();
+  }
+
+  /** The leaf queues in which that user has ever been given a container. */
+  public Set<String> queuesUsedBy(String user, BooleanSupplier isAbandoned) {
+    return queuesOfUsers.of(user, isAbandoned);
+  }
+
+  QueueNames queuesIn(Query query, BooleanSupplier isAbandoned) {
+    return answer(query, QueueNames::new, isAbandoned);
   }
 }

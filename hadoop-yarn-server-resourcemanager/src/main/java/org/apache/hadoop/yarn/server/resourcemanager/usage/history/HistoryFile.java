@@ -2,111 +2,110 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
-import java.time.Duration;
-import java.time.ZoneId;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
-import java.util.zip.CheckedOutputStream;
 import java.util.zip.Checksum;
-import java.util.zip.Deflater;
 
-import org.apache.avro.file.CodecFactory;
-import org.apache.avro.file.DataFileReader;
-import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.AvroRuntimeException;
 import org.apache.hadoop.fs.AvroFSInput;
 import org.apache.hadoop.fs.ChecksumException;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.thirdparty.com.google.common.io.ByteStreams;
+import org.apache.hadoop.util.Time;
 
 /**
- * One immutable file, checked and with its header read. Its name has the time that it spans and its
- * CRC-32, since Avro would take a file that was cut short, or slightly changed, for a good one.
+ * One immutable file, with its header read. Its name has the time that it spans and its CRC-32,
+ * since Avro would take a file that was cut short, or slightly changed, for a good one. That is
+ * checked before any row is read. Thread-safe.
  */
 final class HistoryFile implements Source {
   private static final Pattern NAME =
       Pattern.compile("(\\d{1,18})-(\\d{1,18})-\\d+-(\\w{8})\\.avro");
-  private static final String FORMAT = "yarn.usage.format";
-  private static final String COVERED = "yarn.usage.covered";
-  private static final String ESTIMATED = "yarn.usage.estimated";
-  private static final String ZONE = "yarn.usage.zone";
-  private static final String STEP = "yarn.usage.step";
-  private static final String WRITER = "yarn.usage.writer";
-  private static final String SEQUENCE = "yarn.usage.sequence";
-  private static final int BLOCK_BYTES = 1 << 16;
+  private static final long PROBLEM_KEPT_MS = TimeUnit.MINUTES.toMillis(1);
+  private static final int CHUNK_BYTES = 1 << 20;
 
   private final FileSystem fs;
-  private final FileStatus status;
-  private final Header header;
-  private volatile boolean failed;
+  private final Path path;
+  private final long length;
+  private final long modified;
+  /** Null if it could not be read. */
+  private Header header;
+  /** Negative until they are counted. */
+  private volatile long rows = -1;
+  private volatile boolean verified;
+  private volatile boolean saturated;
+  private volatile String problem;
+  private volatile long problemAt;
 
-  /** Throws {@link Unreadable} if the file is at fault, and another IOException if the store is. */
+  /** Throws only if the store is at fault. A fault of the file becomes its {@link #problem}. */
   HistoryFile(FileSystem fs, FileStatus status, Tier tier) throws IOException {
     this.fs = fs;
-    this.status = status;
-    Matcher name = NAME.matcher(path().getName());
-    if (!name.matches()) {
-      throw new Unreadable("its name is not that of a history file");
-    }
-    try (CheckedInputStream in = new CheckedInputStream(fs.open(path()), new CRC32())) {
-      ByteStreams.exhaust(in);
-      if (!hex(in.getChecksum()).equals(name.group(3))) {
-        throw new Unreadable("it is damaged: its CRC-32 is not the one in its name");
+    path = status.getPath();
+    length = status.getLen();
+    modified = status.getModificationTime();
+    check(() -> {
+      if (spanInName().isEmpty()) {
+        throw new Unreadable("its name is not that of a history file");
       }
-    } catch (ChecksumException e) {
-      throw new Unreadable("it is damaged: " + e.getMessage());
-    }
-    header = readHeader(tier);
+      try (FSDataInputStream in = fs.open(path)) {
+        AvroRows.skipHeader(in);
+        in.seek(0);
+        header = AvroRows.readHeader(in, tier);
+        if (!header.covered().hull().toString().equals(spanInName().toString())) {
+          throw new Unreadable("it is damaged: its time is not the one in its name");
+        }
+      } catch (EOFException | RuntimeException e) {
+        throw new Unreadable("it is damaged: its header is not that of a history file: " + e);
+      }
+    });
   }
 
-  /** What the file's name says that it spans; all time if it says nothing. */
+  static String nameOf(Header header, Checksum checksum) {
+    return header.covered().hull() + "-" + header.writer() + "-" + hex(checksum) + ".avro";
+  }
+
+  /** What a file's name says that it spans; no time if it says nothing. */
   static Spans spanOf(Path file) {
     Matcher name = NAME.matcher(file.getName());
     return name.matches() ? Spans.of(Long.parseLong(name.group(1)), Long.parseLong(name.group(2)))
-        : Spans.ALL;
+        : Spans.NONE;
   }
 
-  /** Writes the rows and returns the name that the file must be given. */
-  static String write(OutputStream out, Header header, Cursor rows) throws IOException {
-    CheckedOutputStream checked = new CheckedOutputStream(out, new CRC32()) {
-      @Override
-      public void close() throws IOException {
-        // The caller still has to sync it.
-        flush();
-      }
-    };
-    try (DataFileWriter<Row> file = new DataFileWriter<>(new RowFormat())) {
-      file.setCodec(CodecFactory.deflateCodec(Deflater.BEST_SPEED)).setSyncInterval(BLOCK_BYTES)
-          .setMeta(FORMAT, RowFormat.VERSION)
-          .setMeta(COVERED, header.covered().toString())
-          .setMeta(ESTIMATED, header.estimated().toString())
-          .setMeta(ZONE, header.rows().zone().getId())
-          .setMeta(STEP, header.rows().step().toMillis())
-          .setMeta(WRITER, header.writer())
-          .setMeta(SEQUENCE, header.sequence())
-          .create(RowFormat.SCHEMA, checked);
-      for (Row row = rows.next(); row != null; row = rows.next()) {
-        file.append(row);
-      }
-    }
-    return header.covered().from() + "-" + header.covered().to() + "-" + header.writer() + "-"
-        + hex(checked.getChecksum()) + ".avro";
-  }
-
-  /** Whether a read has failed since it was checked. */
-  boolean hasFailed() {
-    return failed;
+  Spans spanInName() {
+    return spanOf(path);
   }
 
   Path path() {
-    return status.getPath();
+    return path;
+  }
+
+  /** Why it must be left alone, and named; null if no fault of it is known. */
+  String problem() {
+    return problem;
+  }
+
+  /** Whether it is a month's file of an older format, in which a sum was seen at its limit. */
+  boolean isSaturated() {
+    return saturated;
+  }
+
+  /** False if someone has changed it, or if it is time to see whether its fault has passed. */
+  boolean holdsFor(FileStatus now) {
+    return length == now.getLen() && modified == now.getModificationTime()
+        && (problem == null || Time.monotonicNow() - problemAt < PROBLEM_KEPT_MS);
   }
 
   @Override
@@ -114,69 +113,101 @@ final class HistoryFile implements Source {
     return header;
   }
 
+  /** It is 1 until they are counted. */
+  long rows() {
+    return Math.abs(rows);
+  }
+
+  void setRows(long count) {
+    rows = count;
+  }
+
+  void countRows(Runnable progress) throws IOException {
+    if (rows < 0) {
+      long count = 0;
+      try (Cursor all = open("", progress)) {
+        while (all.next() != null) {
+          count++;
+        }
+      }
+      rows = count;
+    }
+  }
+
+  /** Reads all of it once, and throws {@link Unreadable} if it is at fault. */
+  void verify(Runnable progress) throws IOException {
+    if (!verified) {
+      check(() -> {
+        try (CheckedInputStream in = new CheckedInputStream(fs.open(path), new CRC32())) {
+          while (ByteStreams.exhaust(ByteStreams.limit(in, CHUNK_BYTES)) > 0) {
+            progress.run();
+          }
+          if (!path.getName().endsWith(hex(in.getChecksum()) + ".avro")) {
+            throw new Unreadable("it is damaged: its CRC-32 is not the one in its name");
+          }
+          verified = true;
+        }
+      });
+    }
+    if (problem != null) {
+      throw new Unreadable(path + " was left out: " + problem);
+    }
+  }
+
   @Override
-  public Cursor open(String firstQueue) throws IOException {
+  public void writeTo(OutputStream out, Runnable progress) throws IOException {
+    verify(progress);
+    try (InputStream in = fs.open(path)) {
+      while (ByteStreams.copy(ByteStreams.limit(in, CHUNK_BYTES), out) > 0) {
+        progress.run();
+      }
+    }
+  }
+
+  @Override
+  public Cursor open(String firstQueue, Runnable progress) throws IOException {
+    verify(progress);
     AvroFSInput input = null;
     try {
-      input = input();
-      DataFileReader<Row> reader = new DataFileReader<>(input, new RowFormat());
-      if (!firstQueue.isEmpty()) {
-        reader.seek(blockBefore(reader, firstQueue));
-      }
-      return new FileCursor(reader);
-    } catch (IOException | RuntimeException | FSError e) {
-      failed = true;
+      input = new AvroFSInput(fs.open(path), length);
+      return new FileCursor(AvroRows.open(input, firstQueue, progress));
+    } catch (IOException | AvroRuntimeException | FSError e) {
+      verified = false;
       IOUtils.closeStream(input);
       throw e;
     }
   }
 
-  /** Rows are sorted by queue, so a binary search over Avro's blocks needs no index. */
-  private long blockBefore(DataFileReader<Row> reader, String queue) throws IOException {
-    long found = reader.previousSync();
-    long low = found;
-    long high = status.getLen();
-    while (high - low > BLOCK_BYTES / 8) {
-      long middle = (low + high) / 2;
-      reader.sync(middle);
-      long block = reader.previousSync();
-      if (reader.hasNext() && reader.next().key().queue().compareTo(queue) < 0) {
-        found = block;
-        low = middle;
-      } else {
-        high = middle;
+  private void check(Check check) throws IOException {
+    String found;
+    try {
+      check.run();
+      return;
+    } catch (Unreadable e) {
+      found = e.getMessage();
+    } catch (ChecksumException e) {
+      found = "it is damaged: " + e.getMessage();
+    } catch (IOException | FSError e) {
+      // If the store still answers, the fault is this file's, such as a lost block.
+      if (e instanceof InterruptedIOException || Thread.currentThread().isInterrupted()
+          || !fs.exists(path)) {
+        throw e;
       }
+      found = "it cannot be read: " + e;
     }
-    return found;
-  }
-
-  private Header readHeader(Tier tier) throws IOException {
-    try (AvroFSInput input = input();
-        DataFileReader<Row> file = new DataFileReader<>(input, new RowFormat())) {
-      if (file.getMetaLong(FORMAT) > RowFormat.VERSION) {
-        throw new Unreadable("it has format version " + file.getMetaLong(FORMAT)
-            + ", and this release reads up to version " + RowFormat.VERSION);
-      }
-      ZoneId zone = ZoneId.of(file.getMetaString(ZONE));
-      return new Header(tier, Spans.parse(file.getMetaString(COVERED)),
-          Spans.parse(file.getMetaString(ESTIMATED)),
-          tier == Tier.MONTHLY ? Grid.months(zone)
-              : Grid.of(Duration.ofMillis(file.getMetaLong(STEP)), zone),
-          file.getMetaLong(WRITER), file.getMetaLong(SEQUENCE));
-    } catch (RuntimeException e) {
-      throw new Unreadable("its header is not that of a history file: " + e);
-    }
-  }
-
-  private AvroFSInput input() throws IOException {
-    return new AvroFSInput(fs.open(path()), status.getLen());
+    problemAt = Time.monotonicNow();
+    problem = found;
   }
 
   private static String hex(Checksum checksum) {
     return String.format("%08x", checksum.getValue());
   }
 
-  /** A file that must be left alone, and named. */
+  private interface Check {
+    void run() throws IOException;
+  }
+
+  /** A file has turned out to be of no use. The next listing leaves it out. */
   static final class Unreadable extends IOException {
     private static final long serialVersionUID = 1L;
 
@@ -186,27 +217,33 @@ final class HistoryFile implements Source {
   }
 
   private final class FileCursor implements Cursor {
-    private final DataFileReader<Row> reader;
-    private Row row;
+    private final Cursor content;
+    private final boolean maySaturate =
+        header.tier() == Tier.MONTHLY && header.format() < 3 && !saturated;
 
-    FileCursor(DataFileReader<Row> reader) {
-      this.reader = reader;
+    FileCursor(Cursor content) {
+      this.content = content;
     }
 
     @Override
     public Row next() throws IOException {
+      Row row;
       try {
-        row = reader.hasNext() ? reader.next(row) : null;
-        return row;
-      } catch (IOException | RuntimeException | FSError e) {
-        failed = true;
+        row = content.next();
+      } catch (IOException | AvroRuntimeException | FSError e) {
+        verified = false;
         throw e;
       }
+      if (maySaturate && row != null && row.figures().hasLargestLong()) {
+        saturated = true;
+        throw new Unreadable(path + " has a sum that its format could not hold");
+      }
+      return row;
     }
 
     @Override
     public void close() throws IOException {
-      reader.close();
+      content.close();
     }
   }
 }

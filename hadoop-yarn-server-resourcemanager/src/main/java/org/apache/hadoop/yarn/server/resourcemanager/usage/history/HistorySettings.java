@@ -2,13 +2,21 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
+import java.io.File;
+import java.nio.file.Paths;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.thirdparty.com.google.common.net.PercentEscaper;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageSettings;
 import org.apache.hadoop.yarn.server.usage.SettingReader;
 
@@ -17,6 +25,7 @@ public final class HistorySettings {
   private static final String PREFIX = UsageSettings.PREFIX + "history.";
   public static final String ENABLED = PREFIX + "enabled";
   public static final String DIRECTORY = PREFIX + "directory";
+  public static final String SPOOL = PREFIX + "spool-directory";
   public static final String UMASK = PREFIX + "umask";
   public static final String TIME_ZONE = PREFIX + "time-zone";
   public static final String FLUSH_INTERVAL = PREFIX + "flush-interval";
@@ -30,8 +39,10 @@ public final class HistorySettings {
   private static final String LONGEST = "365000d";
 
   private final boolean enabled;
-  private final org.apache.hadoop.fs.Path directory;
+  private final Path directory;
+  private final Path spool;
   private final String umask;
+  private final long nodeExpiryMs;
   private final ZoneId zone;
   private final Duration flushInterval;
   private final Duration fineStep;
@@ -39,8 +50,13 @@ public final class HistorySettings {
 
   public HistorySettings(SettingReader reader) {
     enabled = reader.flag(ENABLED, true);
-    directory = reader.read(DIRECTORY, null, "a path or a file system's URI",
-        org.apache.hadoop.fs.Path::new);
+    directory = reader.read(DIRECTORY, null, "a path or a file system's URI", Path::new);
+    spool = reader.read(SPOOL, null, "a path on the local disk", text -> {
+      Path path = new Path(text);
+      return Objects.toString(path.toUri().getScheme(), "file").equals("file") ? path : null;
+    });
+    nodeExpiryMs = reader.read(YarnConfiguration.RM_NM_EXPIRY_INTERVAL_MS,
+        (long) YarnConfiguration.DEFAULT_RM_NM_EXPIRY_INTERVAL_MS, "milliseconds", Long::decode);
     umask = reader.read(UMASK, "077", "three octal digits that start with 0, such as 027",
         text -> text.matches("0?0[0-7]{2}") ? text : null);
     zone = reader.read(TIME_ZONE, ZoneOffset.UTC, "a time zone, such as Europe/Paris or +05:30",
@@ -77,9 +93,37 @@ public final class HistorySettings {
     return fineStep;
   }
 
-  /** Null for the default. */
-  org.apache.hadoop.fs.Path directory() {
-    return directory;
+  /** As a folder's name; null if the cluster has none. */
+  static String clusterId(Configuration conf) {
+    String id = conf.getTrimmed(YarnConfiguration.RM_CLUSTER_ID, "");
+    return id.isEmpty() ? null : new PercentEscaper("-_", false).escape(id);
+  }
+
+  Path directory() {
+    if (directory != null) {
+      return directory;
+    }
+    // Hadoop's own build sets this for every test, and no test may write to a real home.
+    String testData = System.getProperty("test.build.data");
+    return testData == null ? new Path("yarn-usage")
+        : new Path(new File(testData, "yarn-usage").getAbsoluteFile().toURI());
+  }
+
+  /** Where history would be, for messages while the store cannot even be opened. */
+  String describeStore(Configuration conf) {
+    return directory() + "/" + Objects.toString(clusterId(conf), ClusterFolder.DEFAULT)
+        + (directory().isAbsolute() ? "" : " in the home directory on "
+            + conf.get(CommonConfigurationKeysPublic.FS_DEFAULT_NAME_KEY));
+  }
+
+  java.nio.file.Path spool(Configuration conf) {
+    Path path = spool != null ? spool : new Path(conf.get("hadoop.tmp.dir"), "yarn-usage-spool");
+    return Paths.get(path.toUri().getPath()).toAbsolutePath();
+  }
+
+  /** By then, every node has registered with a new ResourceManager, or counts as lost. */
+  long nodeExpiryMs() {
+    return nodeExpiryMs;
   }
 
   String umask() {
@@ -91,26 +135,21 @@ public final class HistorySettings {
   }
 
   long keptMs(Tier tier) {
-    return retention.get(tier == Tier.MONTHLY ? Tier.DAILY : tier).toMillis();
+    return retention.getOrDefault(tier, retention.get(Tier.DAILY)).toMillis();
+  }
+
+  Grid fineRows() {
+    return rows(Tier.FINE, zone);
   }
 
   /** What one row of the tier spans. */
-  Grid rows(Tier tier) {
-    switch (tier) {
-      case MONTHLY:
-        return Grid.months(zone);
-      case DAILY:
-        return Grid.of(DAY, zone);
-      case HOURLY:
-        return Grid.of(HOUR, zone);
-      default:
-        return Grid.of(fineStep, zone);
-    }
+  Grid rows(Tier tier, ZoneId rowsZone) {
+    return tier == Tier.FINE ? Grid.of(fineStep, rowsZone) : files(tier, rowsZone);
   }
 
   /** What one file of the tier spans. */
-  Grid files(Tier tier) {
-    return tier.compareTo(Tier.DAILY) >= 0 ? Grid.months(zone)
-        : Grid.of(tier == Tier.FINE ? HOUR : DAY, zone);
+  Grid files(Tier tier, ZoneId rowsZone) {
+    return tier == Tier.MONTHLY ? Grid.months(rowsZone)
+        : Grid.of(tier == Tier.DAILY ? DAY : HOUR, rowsZone);
   }
 }

@@ -3,16 +3,21 @@
 package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
 import java.math.BigDecimal;
-import java.math.RoundingMode;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
+import org.apache.hadoop.thirdparty.com.google.common.base.Splitter;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageSettings;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.CustomResources;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Figures;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Measure;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Sums;
 import org.apache.hadoop.yarn.server.usage.SettingReader;
 
 /** What an hour of each resource costs, in whatever currency the operator thinks in. Immutable. */
@@ -20,53 +25,78 @@ public final class Prices {
   public static final String PREFIX = UsageSettings.PREFIX + "price.";
   public static final String MEMORY = PREFIX + "memory-gb-hour";
   public static final String VCORE = PREFIX + "vcore-hour";
+  static final Prices NONE = new Prices(Collections.emptyMap());
 
   private static final BigDecimal MB_PER_GB = BigDecimal.valueOf(1024);
-  private static final BigDecimal SECONDS_PER_HOUR = BigDecimal.valueOf(3600);
-  private static final int DECIMALS = 6;
 
-  private final BigDecimal memoryMb;
-  private final BigDecimal vcore;
-  private final Map<String, BigDecimal> custom = new HashMap<>();
+  /** Those above zero, by their setting's key. */
+  private final Map<String, BigDecimal> perHour = new TreeMap<>();
+
+  private Prices(Map<String, BigDecimal> byKey) {
+    byKey.forEach((key, price) -> perHour.put(key, price.stripTrailingZeros()));
+    perHour.values().removeIf(price -> price.signum() == 0);
+  }
 
   /** A key under {@link #PREFIX} that is no price would leave a resource off the bill. */
-  public Prices(SettingReader reader, Set<String> keysSet) {
-    Set<String> allowed = new LinkedHashSet<>(Arrays.asList(MEMORY, VCORE));
-    memoryMb = price(reader, MEMORY).divide(MB_PER_GB);
-    vcore = price(reader, VCORE);
-    for (String resource : CustomResources.names()) {
-      allowed.add(PREFIX + resource + "-hour");
-      custom.put(resource, price(reader, PREFIX + resource + "-hour"));
-    }
+  public static Prices read(SettingReader reader, Set<String> keysSet) {
+    Map<String, BigDecimal> prices = new LinkedHashMap<>();
+    Stream.concat(Stream.of(MEMORY, VCORE), CustomResources.names().stream().map(Prices::keyOf))
+        .forEach(key -> prices.put(key, reader.read(key, BigDecimal.ZERO,
+            "a number with a point for decimals and no currency, such as 0.05",
+            text -> text.matches("\\+?(\\d{1,12}\\.?\\d{0,18}|\\.\\d{1,18})([eE]-?\\d{1,2})?")
+                ? new BigDecimal(text) : null)));
     for (String key : keysSet) {
-      if (key.startsWith(PREFIX) && !allowed.contains(key)) {
-        throw new IllegalArgumentException(key + " is set, but the prices are " + allowed);
+      if (key.startsWith(PREFIX) && !prices.containsKey(key)) {
+        throw new IllegalArgumentException(key + " is set, but the prices are " + prices.keySet());
       }
     }
+    return new Prices(prices);
   }
 
-  private static BigDecimal price(SettingReader reader, String key) {
-    return reader.read(key, BigDecimal.ZERO,
-        "a number with a point for decimals and no currency, such as 0.05",
-        text -> text.matches("\\+?(\\d{1,12}\\.?\\d{0,18}|\\.\\d{1,18})([eE]-?\\d{1,2})?")
-            ? new BigDecimal(text) : null);
+  /** Reads what {@link #toString} wrote, such as "memory-gb-hour=0.5,vcore-hour=2". */
+  static Prices parse(String text) {
+    Map<String, BigDecimal> prices = new HashMap<>();
+    Splitter.on(',').omitEmptyStrings().withKeyValueSeparator('=').split(text)
+        .forEach((name, price) -> prices.put(PREFIX + name, new BigDecimal(price)));
+    return new Prices(prices);
   }
 
-  public boolean areSet() {
-    return memoryMb.signum() > 0 || vcore.signum() > 0
-        || custom.values().stream().anyMatch(price -> price.signum() > 0);
+  boolean areSet() {
+    return !perHour.isEmpty();
   }
 
-  /** The cost of the row's resource-time of those kinds. */
-  public BigDecimal cost(ReportRow row, String... kinds) {
-    BigDecimal sum = BigDecimal.ZERO;
-    for (String kind : kinds) {
-      sum = sum.add(memoryMb.multiply(row.seconds(kind, Figures.MEMORY).exact()))
-          .add(vcore.multiply(row.seconds(kind, Figures.VCORES).exact()));
-      for (Map.Entry<String, BigDecimal> price : custom.entrySet()) {
-        sum = sum.add(price.getValue().multiply(row.seconds(kind, price.getKey()).exact()));
-      }
+  /** The cost of the figures' resource-time, times the milliseconds of an hour. */
+  BigDecimal timesMillis(Figures figures) {
+    BigDecimal sum = times(MEMORY, figures.columns(), Figures.MEMORY).divide(MB_PER_GB)
+        .add(times(VCORE, figures.columns(), Figures.VCORES));
+    for (Map.Entry<String, Sums> resource : figures.customResources().entrySet()) {
+      sum = sum.add(times(keyOf(resource.getKey()), resource.getValue(), Measure.AMOUNT.number()));
     }
-    return sum.divide(SECONDS_PER_HOUR, DECIMALS, RoundingMode.HALF_UP);
+    return sum;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return this == other || (other instanceof Prices && perHour.equals(((Prices) other).perHour));
+  }
+
+  @Override
+  public int hashCode() {
+    return perHour.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return perHour.entrySet().stream()
+        .map(price -> price.getKey().substring(PREFIX.length()) + "="
+            + price.getValue().toPlainString()).collect(Collectors.joining(","));
+  }
+
+  private BigDecimal times(String key, Sums sums, int number) {
+    return perHour.getOrDefault(key, BigDecimal.ZERO).multiply(new BigDecimal(sums.exact(number)));
+  }
+
+  private static String keyOf(String customResource) {
+    return PREFIX + customResource + "-hour";
   }
 }

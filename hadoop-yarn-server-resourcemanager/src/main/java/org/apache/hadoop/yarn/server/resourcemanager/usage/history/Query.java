@@ -2,6 +2,7 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
+import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -23,12 +24,32 @@ public final class Query {
   private Grid steps;
   private int depth = Integer.MAX_VALUE;
   private String subtree = "";
+  private boolean reachesNow;
+  private boolean allowsPartial;
   private Predicate<RowKey> filter = key -> true;
 
   public Query(long from, long to, Set<Dimension> groupBy) {
     this.from = from;
     this.to = to;
     this.groupBy = groupBy;
+  }
+
+  /** The leaf queues with rows from then on, as far as those can be read. */
+  public static Query since(long from, long now) {
+    Query query = new Query(from, now + 1, EnumSet.of(Dimension.QUEUE));
+    query.setReachesNow(true);
+    query.setAllowsPartial(true);
+    return query;
+  }
+
+  /** Whether it wants all rows after its start, however long it waits for its turn. */
+  public void setReachesNow(boolean reaches) {
+    reachesNow = reaches;
+  }
+
+  /** Whether an answer without some of the stored rows is better than none. */
+  public void setAllowsPartial(boolean allows) {
+    allowsPartial = allows;
   }
 
   /** Null for one row over the whole time. */
@@ -81,6 +102,19 @@ public final class Query {
 
   long to() {
     return to;
+  }
+
+  boolean reachesNow() {
+    return reachesNow;
+  }
+
+  boolean allowsPartial() {
+    return allowsPartial;
+  }
+
+  /** If so, groups come in the order of the stored rows' queues. */
+  boolean groupsByLeaf() {
+    return groupBy.contains(Dimension.QUEUE) && depth == Integer.MAX_VALUE;
   }
 
   Grid steps() {

@@ -2,70 +2,103 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
-import java.util.NavigableMap;
-import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
+import org.apache.hadoop.thirdparty.com.google.common.collect.Iterators;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.CustomResources;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Figures;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Journal;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Measure;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Survivor;
 
-/**
- * Cuts the ledger into batches and labels them with wall time. Labels never go back, even if the
- * wall clock does. It does no I/O. Thread-safe.
- */
+/** Cuts one active term's ledger into batches. It does no I/O. Thread-safe. */
 final class Recorder {
+  private static final long CLOCK_LEAD_NOTED_MS = TimeUnit.MINUTES.toMillis(1);
+  /** Far longer than the scheduler takes to recover one node's containers. */
+  private static final long NODE_RECOVERY_MS = 100;
+
   private final Journal journal;
   private final HistorySettings settings;
-  private final LongSupplier wallClock;
+  private final Prices prices;
+  private final HistoryClock clock;
+  private final Consumer<Batch> output;
   private final long beganAt;
-  private final Backlog backlog = new Backlog();
-  private final AtomicLong sequence = new AtomicLong();
+  private long sequence;
+  private long sequenceOfCut;
   private long lastCut;
-  /** What the wall clock said at the last cut. It is before {@link #lastCut} if it was set back. */
-  private long clockAtCut;
+  /** Until the nodes have had time to register, each batch says which of them it has. */
+  private boolean namesNodes = true;
   private boolean ended;
+  private volatile int settledSurvivors;
 
-  Recorder(Journal journal, HistorySettings settings, LongSupplier wallClock) {
+  Recorder(Journal journal, HistorySettings settings, Prices prices, LongSupplier wallClock,
+      Consumer<Batch> output) {
     this.journal = journal;
     this.settings = settings;
-    this.wallClock = wallClock;
+    this.prices = prices;
+    this.output = output;
     journal.begin();
-    beganAt = wallClock.getAsLong();
+    clock = new HistoryClock(journal::now, wallClock);
+    beganAt = clock.now();
     lastCut = beganAt;
-    clockAtCut = beganAt;
+  }
+
+  Journal journal() {
+    return journal;
+  }
+
+  HistorySettings settings() {
+    return settings;
   }
 
   long beganAt() {
     return beganAt;
   }
 
-  Backlog backlog() {
-    return backlog;
-  }
-
-  long nextSequence() {
-    return sequence.incrementAndGet();
+  synchronized long now() {
+    return clock.now();
   }
 
   synchronized long lastCut() {
     return lastCut;
   }
 
-  /** Returns whether it cut. */
-  synchronized boolean cutIfDue() {
-    long now = wallClock.getAsLong();
-    if (ended || (now >= clockAtCut && now < settings.flushes().next(clockAtCut))) {
-      return false;
+  synchronized boolean hasEnded() {
+    return ended;
+  }
+
+  /** Lets the caller use the clock, which it must not keep. */
+  synchronized <T> T readClock(Function<HistoryClock, T> reader) {
+    return reader.apply(clock);
+  }
+
+  synchronized void tellClock(Consumer<HistoryClock> news) {
+    news.accept(clock);
+  }
+
+  /** Null unless history's time and the wall clock's differ. */
+  synchronized String clockProblem() {
+    long lead = clock.wallClockLead();
+    return Math.abs(lead) < CLOCK_LEAD_NOTED_MS ? null : "The wall clock has been changed, and is "
+        + TimeUnit.MILLISECONDS.toMinutes(Math.abs(lead)) + " minutes "
+        + (lead > 0 ? "ahead of" : "behind") + " history's time. No usage is lost";
+  }
+
+  synchronized void cutIfDue() {
+    Grid flushes = settings.flushes();
+    if (!ended && flushes.floor(clock.now()) != flushes.floor(lastCut)) {
+      cut();
     }
-    clockAtCut = now;
-    cut();
-    return true;
   }
 
   synchronized void end() {
@@ -73,42 +106,56 @@ final class Recorder {
     ended = true;
   }
 
-  /** All that is not in the store yet, up to now. */
-  synchronized List<Batch> unstored() {
-    List<Batch> batches = backlog.all();
-    batches.add(sinceLastCut(journal.peek(CustomResources.names())));
-    return batches;
+  /** The rows since the last cut, at least of the wanted queues; null once the term has ended. */
+  synchronized Batch sinceCut(Predicate<String> queues) {
+    if (ended) {
+      return null;
+    }
+    Iterator<Map.Entry<RowKey, Figures>> rows = journal.peek(CustomResources.names(), queues);
+    return batch(clock.sinceCut(), namesNodes ? journal.nodesHeard() : null, rows);
   }
 
-  /** What the survivors used in a gap before our beginning, as far as they are known. */
-  Batch gapCharge(long from, long to, List<Survivor> survivors) {
-    NavigableMap<RowKey, Figures> rows = new TreeMap<>();
-    List<String> names = CustomResources.names();
-    for (Survivor survivor : survivors) {
-      rows.computeIfAbsent(survivor.key(), unused -> new Figures())
-          .add(Measure.AMOUNT, resource -> resource >= survivor.size().length ? 0
-              : survivor.size()[resource] * (Math.min(survivor.ranMs(), beganAt - from)
-              - Math.min(survivor.ranMs(), beganAt - to)), names);
+  /** The survivors of the nodes that have reported all of theirs. It may sleep for a moment. */
+  List<Survivor> settledSurvivors() throws InterruptedException {
+    List<Survivor> seen = journal.survivors();
+    if (seen.size() == settledSurvivors) {
+      return seen;
     }
-    Spans gap = Spans.of(from, to);
-    return new Batch(header(gap, gap), rows);
+    Thread.sleep(NODE_RECOVERY_MS);
+    Set<String> nodes = seen.stream().map(Survivor::node).collect(Collectors.toSet());
+    settledSurvivors = seen.size();
+    return journal.survivors().stream().filter(survivor -> nodes.contains(survivor.node()))
+        .collect(Collectors.toList());
+  }
+
+  /** Whether a later batch will have this source's time too. */
+  synchronized boolean isProvisional(Header header) {
+    return !ended && header.writer() == beganAt && header.tier() == Tier.INCOMING
+        && header.sequence() > sequenceOfCut;
   }
 
   private void cut() {
-    Batch batch = sinceLastCut(journal.cut(CustomResources.names()));
-    lastCut = batch.header().covered().to();
+    Set<String> nodes = namesNodes ? journal.leavePastToSurvivors() : null;
+    Iterator<Map.Entry<RowKey, Figures>> rows = journal.cut(CustomResources.names());
+    Spans time = clock.cut();
+    lastCut = clock.now();
+    namesNodes &= journal.ageMs() < settings.nodeExpiryMs();
     if (settings.isEnabled()) {
-      backlog.add(batch);
+      Batch batch = batch(time, nodes, rows);
+      sequenceOfCut = sequence;
+      output.accept(batch);
+    } else {
+      Iterators.size(rows);
     }
   }
 
-  private Batch sinceLastCut(NavigableMap<RowKey, Figures> rows) {
-    long now = Math.max(lastCut + 1, wallClock.getAsLong());
-    return new Batch(header(Spans.of(lastCut, now), Spans.NONE), rows);
-  }
-
-  private Header header(Spans covered, Spans estimated) {
-    return new Header(
-        Tier.INCOMING, covered, estimated, settings.rows(Tier.FINE), beganAt, nextSequence());
+  private Batch batch(Spans time, Set<String> nodes, Iterator<Map.Entry<RowKey, Figures>> rows) {
+    Header header = new Header(Tier.INCOMING, time, settings.fineRows(), beganAt, ++sequence)
+        .setPrices(Collections.singletonMap(prices, time))
+        .setNodes(nodes == null ? null : NodeSet.of(nodes));
+    long from = time.from();
+    long to = time.to();
+    return new Batch(header, Source.Cursor.of(
+        Iterators.transform(rows, row -> new Row(row.getValue()).set(row.getKey(), from, to))));
   }
 }

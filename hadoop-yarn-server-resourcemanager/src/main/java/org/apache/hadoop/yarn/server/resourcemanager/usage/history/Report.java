@@ -2,44 +2,42 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
+import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 
-/** The answer to a query, with the time that it really covers. */
+/** What is known of an answer before its rows: the time that it covers, and what it lacks. */
 public final class Report {
-  private final long from;
-  private final long to;
+  private final Plan plan;
   private final Duration resolution;
   private final Spans unknown;
   private final Spans estimated;
-  private final List<ReportRow> rows;
-  private final List<String> problems = new ArrayList<>();
+  private final Spans recorded;
+  private final boolean priced;
+  private final Set<String> customResources;
+  private final List<String> problems;
+  private boolean lacksStoredRows;
 
-  Report(long from, long to, Duration resolution, Spans unknown, Spans estimated,
-      List<ReportRow> rows) {
-    this.from = from;
-    this.to = to;
-    this.resolution = resolution;
-    this.unknown = unknown;
-    this.estimated = estimated;
-    this.rows = rows;
-  }
-
-  /** Adds a problem, unless it is null. */
-  Report note(String problem) {
-    if (problem != null) {
-      problems.add(problem);
-    }
-    return this;
+  Report(Plan plan, PriceHistory prices, Set<String> customResources, List<String> problems) {
+    this.plan = plan;
+    this.customResources = Collections.unmodifiableSet(customResources);
+    this.problems = Collections.unmodifiableList(problems);
+    resolution = plan.resolution();
+    Spans covered = Claim.covered(plan.claims());
+    unknown = Spans.of(plan.from(), plan.to()).minus(covered);
+    estimated = Claim.estimated(plan.claims());
+    recorded = covered.minus(estimated);
+    priced = prices.hasAny();
   }
 
   public long from() {
-    return from;
+    return plan.from();
   }
 
   public long to() {
-    return to;
+    return plan.to();
   }
 
   /** The shortest step that a query over this time can have. */
@@ -57,11 +55,35 @@ public final class Report {
     return estimated;
   }
 
-  public List<ReportRow> rows() {
-    return rows;
+  /** How much of that time is in neither kind of gap. */
+  public long recordedMs(long from, long to) {
+    return recorded.within(Spans.of(from, to)).length();
+  }
+
+  /** Whether the cluster has, or ever had, a price. */
+  public boolean isPriced() {
+    return priced;
+  }
+
+  /** Today's, and all others that the rows have. */
+  public Set<String> customResources() {
+    return customResources;
   }
 
   public List<String> problems() {
     return problems;
+  }
+
+  void noteMissingRows() {
+    lacksStoredRows = true;
+  }
+
+  boolean lacksStoredRows() {
+    return lacksStoredRows;
+  }
+
+  /** Opens a sink, on another thread. It is asked again if the query has to begin again. */
+  public interface Reader<T extends ReportSink> {
+    T open(Report report) throws IOException;
   }
 }

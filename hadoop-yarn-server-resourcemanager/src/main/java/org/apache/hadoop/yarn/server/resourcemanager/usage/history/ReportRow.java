@@ -2,67 +2,54 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
-import java.util.HashMap;
-import java.util.Map;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import java.util.function.LongUnaryOperator;
-import java.util.stream.Collectors;
 
+import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Figures;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Histogram;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Measure;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.ResourceSeconds;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.ResourceTime;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Portion;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Use;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Used;
 
 /** One row of an answer, added up from any number of stored ones. */
 public final class ReportRow {
+  private static final Figures NOTHING = new Figures();
+  private static final BigDecimal MS_PER_HOUR = BigDecimal.valueOf(3_600_000);
+  private static final int COST_DECIMALS = 6;
+
   private final RowKey key;
-  private final long from;
-  private final long to;
-  /** By the kind of stored row. */
-  private final Map<String, Sums> sums = new HashMap<>(4);
-  private final Histogram firstContainerWaits = new Histogram();
-  private final Histogram containerWaits = new Histogram();
-  private final Used used = new Used();
+  private final Range<Long> time;
+  private final List<Part> parts = new ArrayList<>(2);
   private RowKey peakOf;
   private boolean hasSeveralPeaks;
-  private long peakMemory;
-  private long peakVcores;
+  private boolean lacksCustomDemand;
+  private int heapBytes = 400;
+  private Used used;
 
-  ReportRow(RowKey key, long from, long to) {
+  ReportRow(RowKey key, Range<Long> time) {
     this.key = key;
-    this.from = from;
-    this.to = to;
+    this.time = time;
   }
 
-  void add(RowKey stored, Figures figures, LongUnaryOperator part) {
-    Sums total = sums.computeIfAbsent(stored.kind(), unused -> new Sums());
-    for (int column = 0; column < Figures.PEAK_MEMORY; column++) {
-      if (figures.columns().get(column) != 0) {
-        total.columns.addThousandths(column, part.applyAsLong(figures.columns().get(column)));
-      }
+  void add(Row stored, Cutter.Piece piece, boolean isOfOlderFormat) {
+    String kind = stored.key().kind();
+    Figures sum = part(kind, piece.prices());
+    heapBytes -= sum.heapBytes();
+    sum.add(stored.figures(), piece.portion());
+    heapBytes += sum.heapBytes();
+    if (stored.figures().columns().get(Figures.PEAK_MEMORY) > 0) {
+      hasSeveralPeaks |= peakOf != null && !peakOf.equals(stored.key());
+      peakOf = stored.key();
     }
-    for (int i = 0; i < Use.ALL.size(); i++) {
-      if (figures.columns().get(Figures.FIRST_USE + i) != 0) {
-        used.add(Use.ALL.get(i), part.applyAsLong(figures.columns().get(Figures.FIRST_USE + i)));
-      }
-    }
-    if (!figures.customResources().isEmpty()) {
-      figures.customResources().forEach((name, custom) -> total.custom
-          .computeIfAbsent(name, unused -> new ResourceTime())
-          .addThousandths(0, part.applyAsLong(custom.get(Measure.AMOUNT.number()))));
-    }
-    firstContainerWaits.add(figures.firstContainerWaits(), part);
-    containerWaits.add(figures.containerWaits(), part);
-    if (figures.columns().get(Figures.PEAK_MEMORY) > 0) {
-      hasSeveralPeaks |= peakOf != null && !peakOf.equals(stored);
-      peakOf = stored;
-      peakMemory = Math.max(peakMemory, figures.columns().get(Figures.PEAK_MEMORY));
-      peakVcores = Math.max(peakVcores, figures.columns().get(Figures.PEAK_VCORES));
-    }
+    lacksCustomDemand |= isOfOlderFormat && kind.equals(RowKey.QUEUE);
+  }
+
+  /** No less than it takes of the heap. */
+  int heapBytes() {
+    return heapBytes;
   }
 
   public RowKey key() {
@@ -70,57 +57,73 @@ public final class ReportRow {
   }
 
   public long from() {
-    return from;
+    return time.lowerEndpoint();
   }
 
   public long to() {
-    return to;
+    return time.upperEndpoint();
   }
 
-  /** One of the {@link Figures} columns of time, over the stored rows of that kind. */
-  public ResourceSeconds seconds(String kind, int column) {
-    return sums.getOrDefault(kind, Sums.NONE).columns.seconds(column);
+  /** The sum of the stored rows of that kind. Do not change it. */
+  public Figures figures(String kind) {
+    Figures found = NOTHING;
+    for (Part part : parts) {
+      if (part.kind.equals(kind) && found == NOTHING) {
+        found = part.figures;
+      } else if (part.kind.equals(kind)) {
+        Figures both = new Figures();
+        both.add(found, Portion.WHOLE);
+        both.add(part.figures, Portion.WHOLE);
+        found = both;
+      }
+    }
+    return found;
   }
 
-  public ResourceSeconds seconds(String kind, String customResource) {
-    return sums.getOrDefault(kind, Sums.NONE).custom.getOrDefault(customResource, Sums.NONE.columns)
-        .seconds(0);
+  /** The cost of its resource-time of those kinds, at the prices that were in force. */
+  public BigDecimal cost(Set<String> kinds) {
+    return parts.stream().filter(part -> kinds.contains(part.kind))
+        .map(part -> part.prices.timesMillis(part.figures)).reduce(BigDecimal.ZERO, BigDecimal::add)
+        .divide(MS_PER_HOUR, COST_DECIMALS, RoundingMode.HALF_UP);
   }
 
   public Used used() {
+    if (used == null) {
+      used = Used.of(figures(RowKey.USAGE));
+    }
     return used;
   }
 
-  public long containers(String kind) {
-    return seconds(kind, Figures.CONTAINERS).millis();
+  /** False if several queues or partitions are added up: their peaks need not have coincided. */
+  public boolean hasPeaks() {
+    return !hasSeveralPeaks;
   }
 
-  public Set<String> customResources() {
-    return sums.values().stream().flatMap(total -> total.custom.keySet().stream())
-        .collect(Collectors.toSet());
+  /** Formats 1 and 2 kept no demand, guarantee or peak of custom resources. */
+  public boolean hasCustomDemand() {
+    return !lacksCustomDemand;
   }
 
-  /** Null if several queues or partitions are added up: their peaks need not have coincided. */
-  public Long peakMemory() {
-    return hasSeveralPeaks ? null : peakMemory;
+  private Figures part(String kind, Prices prices) {
+    for (int i = 0; i < parts.size(); i++) {
+      if (parts.get(i).kind.equals(kind) && parts.get(i).prices.equals(prices)) {
+        return parts.get(i).figures;
+      }
+    }
+    Part part = new Part(kind, prices);
+    parts.add(part);
+    heapBytes += part.figures.heapBytes();
+    return part.figures;
   }
 
-  public Long peakVcores() {
-    return hasSeveralPeaks ? null : peakVcores;
-  }
+  private static final class Part {
+    private final String kind;
+    private final Prices prices;
+    private final Figures figures = new Figures();
 
-  public Histogram firstContainerWaits() {
-    return firstContainerWaits;
-  }
-
-  public Histogram containerWaits() {
-    return containerWaits;
-  }
-
-  private static final class Sums {
-    private static final Sums NONE = new Sums();
-
-    private final ResourceTime columns = new ResourceTime();
-    private final Map<String, ResourceTime> custom = new HashMap<>(2);
+    Part(String kind, Prices prices) {
+      this.kind = kind;
+      this.prices = prices;
+    }
   }
 }

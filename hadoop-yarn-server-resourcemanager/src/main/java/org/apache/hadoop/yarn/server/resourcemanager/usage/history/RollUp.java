@@ -3,156 +3,184 @@
 package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
 import java.io.IOException;
-import java.util.ArrayList;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
+import org.apache.hadoop.thirdparty.com.google.common.collect.RangeSet;
+import org.apache.hadoop.thirdparty.com.google.common.collect.TreeRangeSet;
 
 /**
- * Moves rows to coarser tiers, and deletes what has expired. Each step writes one file and then
- * deletes only what files in the store cover, so it can be killed, or run twice at once, anywhere.
+ * One round of moving rows to coarser tiers, and of deleting what has expired. It can be killed, or
+ * run twice at once, anywhere.
+ *
+ * <p>A file is made of whole finer rows, in their own time zone, when its period is over, and is
+ * never replaced: rows that come late get a file of their own. So no row is a guess, and a reader
+ * that knows nothing of headers, such as Spark, never sees an instant twice.
  */
 final class RollUp {
-  private static final int FILES_AT_ONCE = 100;
-
   private final Store store;
   private final HistorySettings settings;
-  private final long writer;
-  private final LongSupplier sequence;
+  private final Runnable progress;
+  private final Pause pause;
+  private final Set<HistoryFile> files = new LinkedHashSet<>();
+  /** Those that were there, and those that this round has written. */
+  private final Set<Path> seen = new HashSet<>();
+  private long now;
+  private long agedTo;
 
-  RollUp(Store store, HistorySettings settings, long writer, LongSupplier sequence) {
+  /** The pause comes after each change, so that a flush never waits behind a long round. */
+  RollUp(Store store, HistorySettings settings, Runnable progress, Pause pause) {
     this.store = store;
     this.settings = settings;
-    this.writer = writer;
-    this.sequence = sequence;
+    this.progress = progress;
+    this.pause = pause;
   }
 
   /**
-   * Does one step, so that a flush never waits behind a long backlog.
+   * Does all that is due.
    *
-   * @param now up to when this writer's own rows are stored
-   * @return whether there may be more to do
+   * @param storedTo up to when this writer's own rows are stored
+   * @param ageAt the instant at which the files' ages are taken
    */
-  boolean step(long now) throws IOException {
-    List<HistoryFile> files = store.list(Spans.ALL).files();
-    // Expiry comes first: late rows must not join a file that holds only part of a coarser row.
-    for (Tier tier : Tier.values()) {
-      if (expire(files, tier, now)) {
-        return true;
+  void run(long storedTo, long ageAt) throws IOException {
+    now = storedTo;
+    agedTo = ageAt;
+    StoredFiles listing = store.list(progress);
+    files.addAll(listing.files());
+    Stream.concat(files.stream(), listing.unreadable().stream()).map(HistoryFile::path)
+        .forEach(seen::add);
+    for (HistoryFile month : listing.outdated()) {
+      deleteIfHeldBy(measured(tier -> tier == Tier.DAILY), month);
+    }
+    deleteRepeats();
+    Spans measured = Source.measured(files);
+    for (HistoryFile copy : copies(Tier::isRolledUp)) {
+      if (copy.header().covered().overlaps(measured)) {
+        delete(copy);
       }
     }
-    // A day joins its month's file only when it is whole, so that file is rewritten once a day.
-    if (promote(files, Tier.INCOMING, Tier.FINE, settings.files(Tier.FINE).floor(now))
-        || promote(files, Tier.FINE, Tier.HOURLY, now)
-        || promote(files, Tier.HOURLY, Tier.DAILY, settings.rows(Tier.DAILY).floor(now))
-        || promote(files, Tier.DAILY, Tier.MONTHLY, settings.rows(Tier.MONTHLY).floor(now))) {
-      return true;
+    List<HistoryFile> estimates = Source.select(files, header -> header.tier() == Tier.SURVIVORS);
+    for (Tier to : Tier.ROLLED_UP) {
+      List<HistoryFile> finer = measured(tier -> tier.compareTo(to) < 0);
+      promote(finer, Source.covered(measured(tier -> tier.compareTo(to) >= 0)), to);
+      // Copies for SQL. Queries read the estimates themselves.
+      promote(estimates, measured.plus(Source.covered(copies(tier -> tier == to))), to);
     }
+    expire();
     store.sweep();
-    return false;
   }
 
-  private boolean promote(List<HistoryFile> files, Tier from, Tier to, long until)
-      throws IOException {
-    List<HistoryFile> targets = select(files, tier -> tier == to);
-    Spans due = Source.covered(select(files, tier -> tier == from)).before(until)
-        .minus(Source.covered(select(files, tier -> tier.compareTo(to) >= 0)));
-    Grid periods = settings.files(to);
-    Long instant = due.isEmpty() ? inTwoFiles(targets, to) : Long.valueOf(due.from());
-    if (instant == null) {
-      return false;
-    }
-    Spans period = Spans.of(periods.floor(instant), periods.next(instant));
-    List<HistoryFile> replaced = targets.stream()
-        .filter(file -> isOnOurGrid(file) && periods.floor(file.header().covered().from())
-            == period.from()).collect(Collectors.toList());
-    List<HistoryFile> finer = select(files, tier -> tier == from);
-    List<Claim> claims = divide(finer, replaced, firstPart(due.within(period), finer), to);
-    try (Merge merge = new Merge()) {
-      merge.open(claims);
-      store.write(new Header(to, Claim.covered(claims), Claim.estimated(claims), settings.rows(to),
-          writer, sequence.getAsLong()), merge);
-    }
-    for (HistoryFile file : replaced) {
-      store.delete(file);
-    }
-    return true;
-  }
-
-  /** A merge opens all its files at once, so many are taken in several steps. */
-  private static Spans firstPart(Spans due, List<HistoryFile> files) {
-    return due.before(files.stream().map(file -> file.header().covered())
-        .filter(covered -> !covered.within(due).isEmpty()).mapToLong(Spans::to).sorted()
-        .skip(FILES_AT_ONCE).findFirst().orElse(Long.MAX_VALUE));
-  }
-
-  /**
-   * Late rows may have changed a finer row that is in the target already. Taking a part of it would
-   * be a guess, so each target row that gains time is made anew from the finer ones.
-   */
-  private List<Claim> divide(List<HistoryFile> finer, List<HistoryFile> replaced, Spans due,
-      Tier to) {
-    Grid rows = settings.rows(to);
-    Spans kept = Source.covered(replaced);
-    Spans fromFiner = due;
-    if (to != Tier.FINE) {
-      for (Range<Long> span : due.list()) {
-        fromFiner = fromFiner.plus(kept.within(
-            Spans.of(rows.floor(span.lowerEndpoint()), rows.ceiling(span.upperEndpoint()))));
+  private void promote(List<HistoryFile> sources, Spans done, Tier to) throws IOException {
+    Spans due = Source.covered(sources).minus(done);
+    List<Claim> all = Claim.divide(sources, due);
+    all.sort(Comparator.comparingLong(claim -> claim.time().from()));
+    for (Claim first : all) {
+      ZoneId zone = first.source().header().rows().zone();
+      Grid periods = settings.files(to, zone);
+      for (Spans left = first.time().within(due); !left.isEmpty(); left = left.within(due)) {
+        Spans period = Spans.of(periods.floor(left.from()), periods.next(left.from()));
+        List<Claim> claims = all.stream().filter(claim -> claim.time().overlaps(period)
+                && claim.source().header().rows().isIn(zone))
+            .map(claim -> new Claim(claim.source(), claim.time().within(period)))
+            .collect(Collectors.toList());
+        due = due.minus(Claim.covered(claims));
+        // Old rows skip the tiers in which they would expire at once, but measured ones need a day.
+        if (period.to() <= now && (!hasExpired(to, zone, period.to())
+            || (to == Tier.DAILY && !first.source().header().isEstimate()))) {
+          Grid rows = settings.rows(to, zone);
+          files.add(store.writeFirst(Header.of(to, claims, rows),
+              new Merge(claims, Buckets.of(rows), progress), seen));
+          pause.run();
+        }
       }
     }
-    List<Claim> claims = Claim.divide(finer, fromFiner, Claim.Buckets.of(rows));
-    claims.addAll(Claim.divide(
-        replaced, kept.minus(Claim.covered(claims)), Claim.Buckets.of(rows)));
-    return claims;
   }
 
-  /** A period that a crash or a second writer left with two files; null if there is none. */
-  private Long inTwoFiles(List<HistoryFile> targets, Tier tier) {
-    Set<Long> periods = new HashSet<>();
-    for (HistoryFile file : targets) {
-      long period = settings.files(tier).floor(file.header().covered().from());
-      if (isOnOurGrid(file) && !periods.add(period)) {
-        return period;
+  /** Two ResourceManagers that rolled up at once have each left a file. */
+  private void deleteRepeats() throws IOException {
+    for (Tier tier : Tier.ROLLED_UP) {
+      for (List<HistoryFile> peers
+          : Arrays.asList(measured(other -> other == tier), copies(other -> other == tier))) {
+        peers.sort(Comparator.comparing(HistoryFile::header, Header.PRECEDENCE)
+            .thenComparing(HistoryFile::path));
+        RangeSet<Long> held = TreeRangeSet.create();
+        for (int i = 0; i < peers.size(); i++) {
+          List<Range<Long>> time = peers.get(i).header().covered().list();
+          if (time.stream().anyMatch(held::intersects)) {
+            List<HistoryFile> others = measured(other -> other.compareTo(tier) < 0);
+            others.addAll(peers.subList(0, i));
+            others.retainAll(files);
+            deleteIfHeldBy(others, peers.get(i));
+          }
+          held.addAll(time);
+        }
       }
     }
-    return null;
   }
 
-  /** A file from before a change of time zone or step stays as it is, beside the new ones. */
-  private boolean isOnOurGrid(HistoryFile file) {
-    Grid ours = settings.rows(file.header().tier());
-    Grid its = file.header().rows();
-    return its.isIn(ours.zone()) && its.step().equals(ours.step());
-  }
-
-  /** Returns whether a file went. */
-  private boolean expire(List<HistoryFile> files, Tier tier, long now) throws IOException {
-    boolean deleted = false;
-    Spans coarser = Source.covered(select(files, other -> other.compareTo(tier) > 0));
-    Spans finer = Source.covered(select(files, other -> other.compareTo(tier) < 0));
-    for (HistoryFile file : select(files, other -> other == tier)) {
-      Spans covered = file.header().covered();
-      boolean isOld = tier == Tier.INCOMING
-          || settings.files(tier).ceiling(covered.to()) <= now - settings.keptMs(tier);
-      // The last tiers wait for the finer ones, from which they would be made again without end.
-      Spans needed =
-          tier.compareTo(Tier.DAILY) >= 0 ? covered.within(finer) : covered.minus(coarser);
-      if (isOld && needed.isEmpty()) {
-        store.delete(file);
-        deleted = true;
+  private void expire() throws IOException {
+    for (Tier tier : Tier.values()) {
+      List<HistoryFile> coarser = measured(other -> other.compareTo(tier) > 0);
+      Spans finer = Source.covered(measured(other -> other.compareTo(tier) < 0));
+      for (HistoryFile file : Source.select(files, header -> header.tier() == tier
+          && (tier == Tier.INCOMING
+              || hasExpired(tier, header.rows().zone(), header.covered().to())))) {
+        if (file.header().isEstimate()) {
+          delete(file);
+        } else if (tier.compareTo(Tier.DAILY) < 0) {
+          deleteIfHeldBy(coarser, file);
+        } else if (!file.header().covered().overlaps(finer)) {
+          // The last tiers wait for the finer ones, from which they would be made again.
+          delete(file);
+        }
       }
     }
-    return deleted;
   }
 
-  private static List<HistoryFile> select(List<HistoryFile> files, Predicate<Tier> tiers) {
-    return files.stream().filter(file -> tiers.test(file.header().tier()))
-        .collect(Collectors.toCollection(ArrayList::new));
+  /** Hourly rows go a day at a time, and daily ones a month at a time. */
+  private boolean hasExpired(Tier tier, ZoneId zone, long end) {
+    Tier unit = tier == Tier.FINE ? Tier.HOURLY : tier == Tier.HOURLY ? Tier.DAILY : Tier.MONTHLY;
+    return settings.files(unit, zone).ceiling(end) <= agedTo - settings.keptMs(tier);
+  }
+
+  /** Deletes the file if others, which are read once to be sure of them, have all its time. */
+  private void deleteIfHeldBy(List<HistoryFile> others, HistoryFile file) throws IOException {
+    Spans time = file.header().covered();
+    List<HistoryFile> holders = Source.select(others, header -> header.covered().overlaps(time));
+    if (Source.covered(holders).encloses(time)) {
+      for (HistoryFile holder : holders) {
+        holder.verify(progress);
+      }
+      delete(file);
+    }
+  }
+
+  private void delete(HistoryFile file) throws IOException {
+    store.delete(file);
+    files.remove(file);
+    pause.run();
+  }
+
+  private List<HistoryFile> measured(Predicate<Tier> tiers) {
+    return Source.select(files, header -> !header.isEstimate() && tiers.test(header.tier()));
+  }
+
+  private List<HistoryFile> copies(Predicate<Tier> tiers) {
+    return Source.select(files, header -> header.isEstimate() && tiers.test(header.tier()));
+  }
+
+  /** What its caller does between two changes. */
+  interface Pause {
+    void run() throws IOException;
   }
 }

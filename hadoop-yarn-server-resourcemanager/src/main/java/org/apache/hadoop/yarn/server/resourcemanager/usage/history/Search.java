@@ -3,167 +3,151 @@
 package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
 import java.io.IOException;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.thirdparty.com.google.common.primitives.Ints;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
-import org.apache.hadoop.yarn.server.usage.SettingReader;
 
 /**
- * Answers one query. Each stretch of time is read from the coarsest rows that fit inside a step,
- * one file at a time, so memory follows the answer.
+ * Reads the rows of one query, one source at a time, in a fixed amount of memory. If they do not
+ * all fit, it keeps the first ones, hands them on, and reads the sources again for the next.
  */
 final class Search {
-  private static final long DAY_MS = TimeUnit.DAYS.toMillis(1);
+  static final int MEMORY_BYTES = 16 << 20;
 
   private final Query query;
-  private final HistorySettings settings;
-  private final Collection<? extends Source> sources;
-  private final long from;
-  private final long to;
-  private final Map<RowKey, Map<Long, ReportRow>> groups = new HashMap<>();
-  private int rows;
+  private final Plan plan;
+  private final PriceHistory prices;
+  private final int memoryBytes;
+  private final Runnable progress;
+  private final Set<String> customResources;
+  private final NavigableMap<RowKey, Map<Long, ReportRow>> groups = new TreeMap<>();
+  /** This pass takes the groups from the first key on, and before the second. Null is no limit. */
+  private RowKey first;
+  private RowKey end;
+  private int mostGroups = Integer.MAX_VALUE;
+  private long bytes;
 
-  Search(Query query, HistorySettings settings, Collection<? extends Source> sources) {
+  /** It adds each custom resource that it meets to the set. */
+  Search(Query query, Plan plan, PriceHistory prices, Set<String> customResources, int memoryBytes,
+      Runnable progress) {
     this.query = query;
-    this.settings = settings;
-    this.sources = sources;
-    Spans known = Source.covered(sources);
-    from = finestRowsAt(query.from()).floor(query.from());
-    // Memory always covers the present, so the end of what is known is now.
-    to = Math.max(from, Math.min(finestRowsAt(query.to() - 1).ceiling(query.to()), known.to()));
+    this.plan = plan;
+    this.prices = prices;
+    this.customResources = customResources;
+    this.memoryBytes = memoryBytes;
+    this.progress = progress;
   }
 
-  /** The ends of a query may move by up to a day, to where rows begin and end. */
-  static Spans timeToList(Query query) {
-    return Spans.of(query.from() - 2 * DAY_MS, query.to() + 2 * DAY_MS);
+  /** Null if it must begin again, because a resource turned up after the columns were fixed. */
+  <T extends ReportSink> T run(Report report, Report.Reader<T> reader) throws IOException {
+    T sink = null;
+    try {
+      int rows = 0;
+      do {
+        int resources = customResources.size();
+        readPass();
+        if (sink != null && customResources.size() > resources) {
+          return null;
+        }
+        rows += groups.values().stream().mapToInt(Map::size).sum();
+        if (rows > Query.MAX_ROWS) {
+          throw new IllegalArgumentException("the answer would have over " + Query.MAX_ROWS
+              + " rows; take a longer step, a shorter time, one queue, or less in groupBy");
+        }
+        sink = sink == null ? reader.open(report) : sink;
+        handOn(sink);
+      } while (first != null);
+      sink.finish();
+      T whole = sink;
+      sink = null;
+      return whole;
+    } finally {
+      IOUtils.closeStream(sink);
+    }
   }
 
-  Report run() throws IOException {
-    Spans all = Spans.of(from, to);
-    List<Claim> claims = Claim.divide(sources, all, this::fittingTime, this::stepAt);
-    Spans gaps = all.minus(Claim.covered(claims));
-    // Where no whole row will do, as after a change of time zone, the finest one is cut.
-    for (Tier tier : Tier.values()) {
-      if (!gaps.isEmpty()) {
-        List<Claim> cut = Claim.divide(sources.stream()
-            .filter(source -> source.header().tier() == tier).collect(Collectors.toList()),
-            gaps, this::stepAt);
-        claims.addAll(cut);
-        gaps = gaps.minus(Claim.covered(cut));
+  private void readPass() throws IOException {
+    // No row sorts before its group, if groups have queues.
+    boolean byQueue = query.groupBy().contains(Query.Dimension.QUEUE);
+    String queue = byQueue && first != null && first.queue().compareTo(query.subtree()) > 0
+        ? first.queue() : query.subtree();
+    for (Claim claim : plan.claims()) {
+      try (Source.Cursor cursor = claim.source().open(queue, progress)) {
+        read(cursor, new Cutter(claim, (instant, row) -> plan.stepAt(instant), prices),
+            claim.source().header().hasOlderTime());
       }
     }
-    Duration resolution = resolution();
-    if (query.hasSteps() && query.steps().step().toMillis() % resolution.toMillis() != 0) {
-      throw new IllegalArgumentException("step must be a multiple of "
-          + SettingReader.format(resolution) + ", since part of that time has no finer rows");
-    }
-    for (Claim claim : claims) {
-      try (Source.Cursor cursor = claim.source().open(query.subtree())) {
-        read(claim, cursor);
-      }
-    }
-    List<ReportRow> answer = new ArrayList<>(rows);
-    new TreeMap<>(groups).values().forEach(byTime -> answer.addAll(new TreeMap<>(byTime).values()));
-    return new Report(from, to, resolution, gaps, Claim.estimated(claims), answer);
   }
 
-  private void read(Claim claim, Source.Cursor cursor) throws IOException {
+  private void read(Source.Cursor cursor, Cutter cutter, boolean isOlder) throws IOException {
     RowKey key = null;
     RowKey group = null;
     Map<Long, ReportRow> byTime = null;
     for (Row row = cursor.next(); row != null; row = cursor.next()) {
       if (!row.key().equals(key)) {
+        trim();
         key = row.key();
-        if (query.isPast(key.queue())) {
-          return;
+        if (query.isPast(key.queue())
+            || (end != null && query.groupsByLeaf() && key.queue().compareTo(end.queue()) > 0)) {
+          break;
         }
         group = query.groupOf(key);
-        byTime = group == null ? null : groups.computeIfAbsent(group, unused -> new HashMap<>(2));
+        boolean isWanted = group != null && (first == null || group.compareTo(first) >= 0)
+            && (end == null || group.compareTo(end) < 0);
+        byTime = isWanted ? groups.get(group) : null;
+        group = isWanted ? group : null;
       }
-      if (byTime != null) {
-        for (Claim.Piece piece : claim.piecesOf(row)) {
-          rowFor(group, byTime, piece.bucket()).add(key, row.figures(), piece.portion());
+      if (group != null) {
+        for (Cutter.Piece piece : cutter.piecesOf(row)) {
+          if (byTime == null) {
+            byTime = new HashMap<>(2);
+            groups.put(group, byTime);
+          }
+          ReportRow sum = byTime.get(piece.bucket().lowerEndpoint());
+          if (sum == null) {
+            sum = new ReportRow(group, piece.bucket());
+            byTime.put(sum.from(), sum);
+          } else {
+            bytes -= sum.heapBytes();
+          }
+          sum.add(row, piece, isOlder);
+          bytes += sum.heapBytes();
+          if (!row.figures().customResources().isEmpty()) {
+            customResources.addAll(row.figures().customResources().keySet());
+          }
         }
       }
     }
+    trim();
   }
 
-  private ReportRow rowFor(RowKey group, Map<Long, ReportRow> byTime, Range<Long> step) {
-    ReportRow row = byTime.get(step.lowerEndpoint());
-    if (row == null) {
-      if (++rows > Query.MAX_ROWS) {
-        throw new IllegalArgumentException("the answer would have over " + Query.MAX_ROWS
-            + " rows; take a longer step, a shorter time, one queue, or less in groupBy");
-      }
-      row = new ReportRow(group, step.lowerEndpoint(), step.upperEndpoint());
-      byTime.put(step.lowerEndpoint(), row);
+  /** Leaves the last groups to a later pass. */
+  private void trim() {
+    while (groups.size() > mostGroups || (bytes > memoryBytes && groups.size() > 1)) {
+      Map.Entry<RowKey, Map<Long, ReportRow>> last = groups.pollLastEntry();
+      end = last.getKey();
+      last.getValue().values().forEach(row -> bytes -= row.heapBytes());
     }
-    return row;
   }
 
-  private Range<Long> stepAt(long instant) {
-    Grid steps = query.steps();
-    return steps == null ? Range.closedOpen(from, to)
-        : Range.closedOpen(Math.max(from, steps.floor(instant)), Math.min(to, steps.next(instant)));
-  }
-
-  /**
-   * The time of the free rows that lie within one step. Incoming rows are short, and may be cut.
-   */
-  private Spans fittingTime(Header header, Spans free) {
-    Spans covered = header.covered();
-    if (header.tier() == Tier.INCOMING) {
-      return covered;
-    }
-    Spans fitting = Spans.NONE;
-    Grid grid = header.rows();
-    for (long row = grid.floor(covered.from()); row < covered.to(); row = grid.next(row)) {
-      Spans time = covered.within(Spans.of(row, grid.next(row)));
-      if (!time.isEmpty() && time.minus(free).isEmpty()
-          && time.to() <= stepAt(time.from()).upperEndpoint()) {
-        fitting = fitting.plus(time);
+  private void handOn(ReportSink sink) throws IOException {
+    // Groups are much alike, so the next pass need not begin more than will fit in the end.
+    mostGroups = Ints.saturatedCast(Math.max(1, groups.size() * (long) memoryBytes / (bytes + 1)));
+    for (Map<Long, ReportRow> byTime : groups.values()) {
+      progress.run();
+      for (ReportRow row : new TreeMap<>(byTime).values()) {
+        sink.add(row);
       }
     }
-    return fitting;
-  }
-
-  /** Monthly rows only repeat daily ones, so they never make an answer coarser. */
-  private Stream<Header> headersUpToDaily() {
-    return sources.stream().map(Source::header).filter(header -> header.tier() != Tier.MONTHLY);
-  }
-
-  private Grid finestRowsAt(long instant) {
-    return headersUpToDaily()
-        .filter(header -> header.rows().isIn(settings.zone()))
-        .filter(header -> !header.covered().within(Spans.of(header.rows().floor(instant),
-            header.rows().next(instant))).isEmpty())
-        .map(Header::rows).min(Comparator.comparing(Grid::step)).orElse(settings.rows(Tier.FINE));
-  }
-
-  /** The shortest step in which all the known time of the query can be had. */
-  private Duration resolution() {
-    Map<Duration, Spans> byStep = new TreeMap<>();
-    headersUpToDaily()
-        .forEach(header -> byStep.merge(header.rows().step(), header.covered(), Spans::plus));
-    Duration needed = settings.fineStep();
-    Spans left = Spans.of(from, to);
-    for (Map.Entry<Duration, Spans> step : byStep.entrySet()) {
-      if (!left.within(step.getValue()).isEmpty()) {
-        needed = step.getKey();
-        left = left.minus(step.getValue());
-      }
-    }
-    return needed;
+    groups.clear();
+    bytes = 0;
+    first = end;
+    end = null;
   }
 }

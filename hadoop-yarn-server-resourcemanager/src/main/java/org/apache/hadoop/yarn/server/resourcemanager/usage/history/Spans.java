@@ -4,10 +4,13 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 import org.apache.hadoop.thirdparty.com.google.common.base.Splitter;
 import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableRangeSet;
 import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
+import org.apache.hadoop.thirdparty.com.google.common.collect.RangeSet;
+import org.apache.hadoop.thirdparty.com.google.common.collect.TreeRangeSet;
 
 /** A set of instants, as half-open ranges of milliseconds since the epoch. Immutable. */
 public final class Spans {
@@ -34,6 +37,12 @@ public final class Spans {
     return spans;
   }
 
+  static Spans union(Stream<Spans> parts) {
+    RangeSet<Long> all = TreeRangeSet.create();
+    parts.forEach(part -> all.addAll(part.ranges));
+    return new Spans(ImmutableRangeSet.copyOf(all));
+  }
+
   Spans plus(Spans other) {
     return new Spans(ranges.union(other.ranges));
   }
@@ -48,6 +57,29 @@ public final class Spans {
 
   Spans before(long instant) {
     return within(of(0, instant));
+  }
+
+  boolean overlaps(Spans other) {
+    for (Range<Long> span : ranges.asRanges()) {
+      if (other.ranges.intersects(span)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean encloses(Spans other) {
+    return ranges.enclosesAll(other.ranges);
+  }
+
+  /** Null if it does not have that instant. */
+  Range<Long> rangeAt(long instant) {
+    return ranges.rangeContaining(instant);
+  }
+
+  /** From its first instant to its last. */
+  Spans hull() {
+    return of(from(), to());
   }
 
   boolean isEmpty() {

@@ -2,26 +2,28 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
-import java.io.Closeable;
-import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InterruptedIOException;
-import java.nio.file.Files;
-import java.nio.file.StandardCopyOption;
+import java.io.OutputStream;
 import java.time.Instant;
 import java.time.YearMonth;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedOutputStream;
+import java.util.zip.Checksum;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeys;
@@ -31,122 +33,160 @@ import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.StreamCapabilities;
 import org.apache.hadoop.io.IOUtils;
-import org.apache.hadoop.thirdparty.com.google.common.collect.LinkedListMultimap;
-import org.apache.hadoop.thirdparty.com.google.common.collect.ListMultimap;
-import org.apache.hadoop.thirdparty.com.google.common.net.PercentEscaper;
-import org.apache.hadoop.util.Time;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /**
- * The folder of history files. Thread-safe. Any call may block for as long as its file system. On
- * a local disk, a failed read or write is an {@link FSError}.
+ * A folder of history files: the cluster's, or a spool. Thread-safe. Any call may block for as long
+ * as its file system. On a local disk, a failed read or write is an {@link FSError}.
  */
-final class Store implements Closeable {
+final class Store {
   private static final String TEMPORARY = "_temporary";
   private static final long TEMPORARY_KEPT_MS = TimeUnit.HOURS.toMillis(1);
-  private static final long PROBLEM_KEPT_MS = TimeUnit.MINUTES.toMillis(5);
-  private static final int LISTING_TRIES = 4;
+  private static final int LISTING_TRIES = 100;
 
   private final FileSystem fs;
   private final Path root;
   /** Files never change, so each is checked once, unless someone changes it all the same. */
-  private final Map<Path, Checked> checked = new ConcurrentHashMap<>();
-  private final AtomicLong written = new AtomicLong();
+  private final Map<Path, HistoryFile> known = new ConcurrentHashMap<>();
+  private final AtomicLong replaced = new AtomicLong();
 
-  Store(Configuration base, HistorySettings settings) throws IOException {
+  Store(FileSystem fs, Path root) {
+    this.fs = fs;
+    this.root = root;
+  }
+
+  /** An instance of our own, which no shutdown hook closes before the last flush. */
+  static FileSystem fileSystem(Configuration base, Path path, String umask) throws IOException {
     Configuration conf = new Configuration(base);
-    conf.set(CommonConfigurationKeys.FS_PERMISSIONS_UMASK_KEY, settings.umask());
-    // Hadoop's usual local file system doubles the files, and moves a damaged one out of sight.
-    conf.setClass("fs.file.impl", RawLocalFileSystem.class, FileSystem.class);
-    Path parent = parent(settings);
-    // Our own instance, which no shutdown hook closes before the last flush.
+    conf.set(CommonConfigurationKeys.FS_PERMISSIONS_UMASK_KEY, umask);
+    conf.setClass("fs.file.impl", LocalDisk.class, FileSystem.class);
     conf.setBoolean(CommonConfigurationKeysPublic.FS_AUTOMATIC_CLOSE_KEY, false);
-    fs = FileSystem.newInstance(parent.toUri(), conf);
-    root = new Path(parent.isAbsolute() ? fs.makeQualified(parent)
-        : new Path(fs.getHomeDirectory(), parent), clusterFolder(conf));
-  }
-
-  /** Where history would be, for messages while the store cannot even be opened. */
-  static String describe(Configuration conf, HistorySettings settings) {
-    Path parent = parent(settings);
-    return parent + "/" + clusterFolder(conf)
-        + (parent.isAbsolute() ? "" : " in the home directory on "
-            + FileSystem.getDefaultUri(conf));
-  }
-
-  private static Path parent(HistorySettings settings) {
-    if (settings.directory() != null) {
-      return settings.directory();
-    }
-    // Hadoop's own build sets this for every test, and no test may write to a real home.
-    String testData = System.getProperty("test.build.data");
-    return testData == null ? new Path("yarn-usage")
-        : new Path(new File(testData, "yarn-usage").getAbsoluteFile().toURI());
-  }
-
-  private static String clusterFolder(Configuration conf) {
-    return new PercentEscaper("-_", false)
-        .escape(conf.getTrimmed(YarnConfiguration.RM_CLUSTER_ID, "default"));
+    return FileSystem.newInstance(path.toUri(), conf);
   }
 
   Path root() {
     return root;
   }
 
-  /** The files that touch that time. */
-  Listing list(Spans time) throws IOException {
-    Listing listing = new Listing();
-    Set<Path> present = new HashSet<>();
-    for (Map.Entry<Tier, FileStatus> entry : allFiles().entries()) {
-      Path path = entry.getValue().getPath();
-      present.add(path);
-      if (!HistoryFile.spanOf(path).within(time).isEmpty()) {
-        Checked file = check(entry.getValue(), entry.getKey());
-        if (file.problem == null) {
-          listing.files.add(file.file);
-        } else {
-          listing.unreadable.put(path.toString(), file.problem);
+  boolean exists() throws IOException {
+    return fs.exists(root);
+  }
+
+  StoredFiles list(Runnable progress) throws IOException {
+    List<HistoryFile> files = new ArrayList<>();
+    // In the order in which rows move through them, so that a roll-up in between hides nothing.
+    for (Tier tier : Tier.values()) {
+      files.addAll(list(tier, progress));
+    }
+    known.values().retainAll(new HashSet<>(files));
+    return new StoredFiles(files);
+  }
+
+  /** The files that are not rolled up yet, which are few. */
+  Set<Path> incoming() throws IOException {
+    return Stream.concat(filesOf(Tier.SURVIVORS).stream(), filesOf(Tier.INCOMING).stream())
+        .map(FileStatus::getPath).collect(Collectors.toSet());
+  }
+
+  HistoryFile write(Source source, Runnable progress) throws IOException {
+    return write(source.header(), out -> source.writeTo(out, progress), folder -> { });
+  }
+
+  /** It closes the cursor. */
+  HistoryFile write(Header header, Source.Cursor rows) throws IOException {
+    try (Source.Cursor open = rows) {
+      return write(header, out -> AvroRows.write(out, header, open), folder -> { });
+    }
+  }
+
+  /**
+   * As {@link #write(Header, Source.Cursor)}, and adds the file to those seen.
+   *
+   * @throws CancellationException if another writer has just put a file there for that time
+   */
+  HistoryFile writeFirst(Header header, Source.Cursor rows, Set<Path> seen) throws IOException {
+    try (Source.Cursor open = rows) {
+      HistoryFile file = write(header, out -> AvroRows.write(out, header, open), folder -> {
+        if (filesIn(fs, folder).stream().map(FileStatus::getPath).anyMatch(
+            path -> !seen.contains(path) && HistoryFile.spanOf(path).overlaps(header.covered()))) {
+          throw new CancellationException("another ResourceManager is rolling up");
         }
+      });
+      seen.add(file.path());
+      return file;
+    }
+  }
+
+  void delete(HistoryFile file) throws IOException {
+    // The local file system answers a refusal as it does a file that has gone already.
+    if (!fs.delete(file.path(), false) && fs.exists(file.path())) {
+      throw new IOException("cannot delete " + file.path());
+    }
+    known.remove(file.path());
+  }
+
+  /** Deletes a file whose rows a new one in the same folder has. */
+  void deleteReplaced(HistoryFile file) throws IOException {
+    replaced.incrementAndGet();
+    delete(file);
+  }
+
+  /** Removes what killed writers left. */
+  void sweep() throws IOException {
+    for (FileStatus left : filesIn(fs, new Path(root, TEMPORARY))) {
+      if (System.currentTimeMillis() - left.getModificationTime() > TEMPORARY_KEPT_MS) {
+        fs.delete(left.getPath(), false);
       }
     }
-    checked.keySet().retainAll(present);
-    return listing;
   }
 
-  /** What is stored, by the files' names, so that a damaged file's time is not charged again. */
-  Spans timeInNames() throws IOException {
-    return allFiles().values().stream().map(status -> HistoryFile.spanOf(status.getPath()))
-        .filter(span -> !span.isEmpty() && span.to() != Long.MAX_VALUE)
-        .reduce(Spans.NONE, Spans::plus);
+  boolean has(HistoryFile file) throws IOException {
+    return fs.exists(file.path());
   }
 
-  /** The file appears whole or not at all. */
-  void write(Header header, Source.Cursor rows) throws IOException {
-    Path folder = new Path(root, header.tier().folder());
-    if (header.tier() != Tier.INCOMING) {
-      folder = new Path(folder, "month="
-          + YearMonth.from(Instant.ofEpochMilli(header.covered().from())
-              .atZone(header.rows().zone())));
-    }
+  /** Of those files, as far as their rows have been counted. It does no I/O. */
+  long rowsKnown(Predicate<Header> wanted) {
+    return known.values().stream().filter(file -> file.problem() == null
+        && wanted.test(file.header())).mapToLong(HistoryFile::rows).sum();
+  }
+
+  private HistoryFile write(Header header, Content content, Check last) throws IOException {
+    Path tier = new Path(root, header.tier().folder());
+    Path folder = !header.tier().isRolledUp() ? tier : new Path(tier, "month=" + YearMonth.from(
+        Instant.ofEpochMilli(header.covered().from()).atZone(header.rows().zone())));
+    Path file = publish(out -> {
+      content.writeTo(out);
+      last.check(folder);
+    }, checksum -> new Path(folder, HistoryFile.nameOf(header, checksum)));
+    return remember(fs.getFileStatus(file), header.tier());
+  }
+
+  /** Writes a file that appears whole or not at all. Its name may depend on its CRC-32. */
+  Path publish(Content content, Function<Checksum, Path> name) throws IOException {
     Path temporary = new Path(new Path(root, TEMPORARY), UUID.randomUUID().toString());
-    for (Path needed : Arrays.asList(temporary.getParent(), folder)) {
-      if (!fs.exists(needed) && !fs.mkdirs(needed)) {
-        throw new IOException("cannot create " + needed);
-      }
-    }
+    makeParentOf(temporary);
     try {
-      String name;
+      CRC32 checksum = new CRC32();
       try (FSDataOutputStream out = fs.create(temporary, false)) {
-        name = HistoryFile.write(out, header, rows);
+        content.writeTo(new CheckedOutputStream(out, checksum) {
+          @Override
+          public void close() throws IOException {
+            // It still has to be synced.
+            flush();
+          }
+        });
         if (out.hasCapability(StreamCapabilities.HSYNC)) {
           out.hsync();
         }
       }
-      rename(temporary, new Path(folder, name));
-      written.incrementAndGet();
+      Path file = name.apply(checksum);
+      makeParentOf(file);
+      // The same name means the same bytes, from a write that only seemed to fail.
+      if (!fs.rename(temporary, file) && !(fs.exists(file) && fs.delete(temporary, false))) {
+        throw new IOException("cannot rename " + temporary + " to " + file);
+      }
+      return file;
     } catch (IOException | RuntimeException | FSError e) {
       // A full store must not be filled further by our attempts.
       IOUtils.cleanupWithLogger(null, () -> fs.delete(temporary, false));
@@ -158,87 +198,59 @@ final class Store implements Closeable {
     }
   }
 
-  void delete(HistoryFile file) throws IOException {
-    // The local file system answers a refusal as it does a file that has gone already.
-    if (!fs.delete(file.path(), false) && fs.exists(file.path())) {
-      throw new IOException("cannot delete " + file.path());
+  private void makeParentOf(Path file) throws IOException {
+    if (!fs.exists(file.getParent()) && !fs.mkdirs(file.getParent())) {
+      throw new IOException("cannot create " + file.getParent());
     }
   }
 
-  /** Removes what killed writers left. */
-  void sweep() throws IOException {
-    for (FileStatus left : filesIn(new Path(root, TEMPORARY))) {
-      if (System.currentTimeMillis() - left.getModificationTime() > TEMPORARY_KEPT_MS) {
-        fs.delete(left.getPath(), false);
-      }
-    }
-  }
-
-  @Override
-  public void close() throws IOException {
-    fs.close();
-  }
-
-  private void rename(Path from, Path to) throws IOException {
-    if (fs instanceof RawLocalFileSystem) {
-      // Its own rename falls back on a copy, which can leave half a file under the final name.
-      RawLocalFileSystem local = (RawLocalFileSystem) fs;
-      Files.move(local.pathToFile(from).toPath(), local.pathToFile(to).toPath(),
-          StandardCopyOption.ATOMIC_MOVE);
-    } else if (!fs.rename(from, to)) {
-      throw new IOException("cannot rename " + from + " to " + to);
-    }
-  }
-
-  /**
-   * Tiers are listed in the order in which rows move through them, so a roll-up in between hides
-   * nothing.
-   */
-  private ListMultimap<Tier, FileStatus> allFiles() throws IOException {
-    ListMultimap<Tier, FileStatus> files = LinkedListMultimap.create();
-    for (Tier tier : Tier.values()) {
-      // A listing is no snapshot: it can miss both a file and the one that replaces it meanwhile.
-      long before;
-      int tries = 0;
-      do {
-        before = written.get();
-        files.replaceValues(tier, filesIn(new Path(root, tier.folder())));
-      } while (written.get() != before && ++tries < LISTING_TRIES);
-    }
-    return files;
-  }
-
-  private Checked check(FileStatus status, Tier tier) throws IOException {
-    Checked file = checked.get(status.getPath());
-    if (file == null || !file.holdsFor(status)) {
-      try {
-        file = new Checked(status, new HistoryFile(fs, status, tier), null);
-      } catch (HistoryFile.Unreadable e) {
-        file = new Checked(status, null, e.getMessage());
-      } catch (IOException | FSError e) {
-        // If the store still answers, the fault is this file's, such as a lost block.
-        if (e instanceof InterruptedIOException || !fs.exists(status.getPath())) {
-          throw e;
-        }
-        file = new Checked(status, null, "it cannot be read: " + e);
-      }
-      checked.put(status.getPath(), file);
-    }
+  private HistoryFile remember(FileStatus status, Tier tier) throws IOException {
+    HistoryFile file = new HistoryFile(fs, status, tier);
+    known.put(status.getPath(), file);
     return file;
   }
 
+  /** A listing is no snapshot: it can miss both a file and the one that replaces it meanwhile. */
+  private List<HistoryFile> list(Tier tier, Runnable progress) throws IOException {
+    for (int tries = 1;; tries++) {
+      long before = replaced.get();
+      boolean hasChanged = false;
+      List<HistoryFile> files = new ArrayList<>();
+      for (FileStatus status : filesOf(tier)) {
+        progress.run();
+        HistoryFile file = known.get(status.getPath());
+        try {
+          files.add(file != null && file.holdsFor(status) ? file : remember(status, tier));
+        } catch (FileNotFoundException e) {
+          hasChanged = true;
+        }
+      }
+      // Rolled-up files are never replaced. They go only when a coarser tier has their rows.
+      if (tier.isRolledUp() || (!hasChanged && replaced.get() == before)) {
+        return files;
+      } else if (tries == LISTING_TRIES) {
+        throw new IOException(new Path(root, tier.folder()) + " keeps changing");
+      }
+    }
+  }
+
+  private List<FileStatus> filesOf(Tier tier) throws IOException {
+    return filesIn(fs, new Path(root, tier.folder()));
+  }
+
   /** Names that start with a dot or an underscore are other tools' own. */
-  private List<FileStatus> filesIn(Path folder) throws IOException {
+  static List<FileStatus> filesIn(FileSystem fs, Path folder) throws IOException {
     FileStatus[] entries;
     try {
-      entries = fs.listStatus(folder, path -> !path.getName().matches("[._].*"));
+      entries = fs.listStatus(folder,
+          path -> !path.getName().startsWith(".") && !path.getName().startsWith("_"));
     } catch (FileNotFoundException e) {
       return new ArrayList<>();
     }
     List<FileStatus> files = new ArrayList<>();
     for (FileStatus entry : entries) {
       if (entry.isDirectory()) {
-        files.addAll(filesIn(entry.getPath()));
+        files.addAll(filesIn(fs, entry.getPath()));
       } else {
         files.add(entry);
       }
@@ -246,37 +258,12 @@ final class Store implements Closeable {
     return files;
   }
 
-  /** What was found. */
-  static final class Listing {
-    private final List<HistoryFile> files = new ArrayList<>();
-    private final Map<String, String> unreadable = new TreeMap<>();
-
-    List<HistoryFile> files() {
-      return files;
-    }
-
-    /** Why, by path. */
-    Map<String, String> unreadable() {
-      return unreadable;
-    }
+  private interface Check {
+    void check(Path folder) throws IOException;
   }
 
-  private static final class Checked {
-    private final FileStatus status;
-    private final HistoryFile file;
-    private final String problem;
-    private final long checkedAt = Time.monotonicNow();
-
-    Checked(FileStatus status, HistoryFile file, String problem) {
-      this.status = status;
-      this.file = file;
-      this.problem = problem;
-    }
-
-    boolean holdsFor(FileStatus now) {
-      return status.getLen() == now.getLen()
-          && status.getModificationTime() == now.getModificationTime()
-          && (file == null ? Time.monotonicNow() - checkedAt < PROBLEM_KEPT_MS : !file.hasFailed());
-    }
+  /** A file's bytes. */
+  interface Content {
+    void writeTo(OutputStream out) throws IOException;
   }
 }

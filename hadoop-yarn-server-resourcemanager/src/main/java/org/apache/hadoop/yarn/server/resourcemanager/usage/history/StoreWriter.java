@@ -2,228 +2,258 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.security.PrivilegedExceptionAction;
 import java.time.Duration;
-import java.util.List;
+import java.util.Collections;
 import java.util.Objects;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
 
-import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
-import org.apache.hadoop.security.UserGroupInformation;
-import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableList;
-import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
-import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.RateLimiter;
-import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.Uninterruptibles;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Journal;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Survivor;
+import org.apache.hadoop.util.Time;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The thread that does all writing: batches, the charge for the gap before us, and roll-ups. Nobody
- * waits for it, except for a few seconds when the process ends.
+ * Does all writing to the store: what waits in the spool, even on a standby, and for an active term
+ * the charges of survivors and the roll-ups.
  */
-final class StoreWriter {
+final class StoreWriter extends DiskWorker {
   private static final Logger LOG = LoggerFactory.getLogger(StoreWriter.class);
-  private static final long RETRY_SECONDS = 5;
-  /** A file system client may retry in silence for many minutes. */
-  private static final long STALL_SECONDS = 30;
+  private static final Duration RETRY = Duration.ofSeconds(5);
+  private static final int TRIES = 4;
 
-  private final Configuration conf;
-  private final HistorySettings settings;
-  private final Journal journal;
-  private final Recorder recorder;
-  private final Handover handover;
-  private final long nodeExpiryMs;
-  private final Semaphore work = new Semaphore(0);
-  private final RateLimiter logLimit = RateLimiter.create(1.0 / 300);
-  private final Thread thread = new Thread(this::runAsLoginUser, "Queue usage history writer");
-  private final CountDownLatch opened = new CountDownLatch(1);
+  private final Archive archive;
   private volatile Store store;
-  private volatile String failure;
-  /** When the present write began, by {@link System#nanoTime}; null between writes. */
-  private volatile Long writingSince;
-  private volatile boolean ending;
-  private volatile boolean relieved;
+  private volatile boolean hasStored;
+  /** Whether the directory could be read, has no folder of ours, and none could be made. */
+  private volatile boolean isNewCluster;
+  /** The folder that is nobody's yet, with an earlier release's rows if any; null if none is. */
+  private volatile Store unclaimed;
 
   // The thread's own.
-  private Spans gaps;
-  /** Until then, nodes may report survivors, and a deposed writer may store what it measured. */
-  private long rollUpFrom;
+  private FileSystem fs;
+  private ClusterFolder folder;
+  private Recorder term;
   private int survivorsCharged;
-  private long rolledUpTo = -1;
+  private Set<Path> incomingCharged = Collections.emptySet();
+  /** Until then, nodes may report survivors, and a deposed writer may store what it measured. */
+  private long rollUpFromAgeMs;
+  private long rolledUpTo;
+  private long markedAtCut;
 
-  StoreWriter(Configuration conf, HistorySettings settings, Journal journal, Recorder recorder,
-      Handover handover) {
-    this.conf = conf;
-    this.settings = settings;
-    this.journal = journal;
-    this.recorder = recorder;
-    this.handover = handover;
-    nodeExpiryMs = conf.getLong(YarnConfiguration.RM_NM_EXPIRY_INTERVAL_MS,
-        YarnConfiguration.DEFAULT_RM_NM_EXPIRY_INTERVAL_MS);
-    rollUpFrom = recorder.beganAt() + nodeExpiryMs;
+  StoreWriter(Archive archive, Duration stall) {
+    super("Queue usage history writer", RETRY, stall);
+    this.archive = archive;
   }
 
-  /** Takes over from the last spell's writer, so that a dead store cannot make them pile up. */
-  void start() {
-    StoreWriter last = handover.passTo(this);
-    if (last != null) {
-      last.recorder.backlog().all().forEach(recorder.backlog()::add);
-      last.relieved = true;
-    }
-    thread.setDaemon(true);
-    thread.start();
-  }
-
-  void wake() {
-    work.release();
-  }
-
-  /** The thread ends when all is stored, or when the next writer starts. */
-  void end(Duration patience) {
-    ending = true;
-    wake();
-    Uninterruptibles.joinUninterruptibly(thread, patience.toMillis(), TimeUnit.MILLISECONDS);
-    if (!patience.isZero() && thread.isAlive()) {
-      LOG.warn("{} rows of queue usage history are not stored yet, and will be lost if the process"
-          + " ends now. {}", recorder.backlog().rows(), Objects.toString(problem(), ""));
-    }
-  }
-
-  /** Null if it cannot be opened. Waits a little for the first try. */
-  Store store() throws InterruptedException {
-    return opened.await(RETRY_SECONDS, TimeUnit.SECONDS) ? store : null;
-  }
-
-  /** Why rows are not being stored, with the path; null if they are. */
-  String problem() {
-    Long since = writingSince;
-    String cause = failure;
-    if (cause == null && since != null
-        && System.nanoTime() - since > TimeUnit.SECONDS.toNanos(STALL_SECONDS)) {
-      cause = "it has not answered for over " + STALL_SECONDS + " seconds";
+  /** The store to read; null if there is none yet, so that no rows can be in it. */
+  Store awaitStore(Duration patience) throws IOException, InterruptedException {
+    long deadline = System.nanoTime() + patience.toNanos();
+    while (store == null && problem() == null && System.nanoTime() - deadline < 0) {
+      Thread.sleep(10);
     }
     Store open = store;
-    return cause == null ? null : "History cannot be written to "
-        + (open == null ? Store.describe(conf, settings) : open.root()) + ": " + cause;
-  }
-
-  void logAnyProblem() {
-    String problem = problem();
-    if (problem != null && logLimit.tryAcquire()) {
-      LOG.warn("{}. Its rows wait in memory.", problem);
-    }
-  }
-
-  private void runAsLoginUser() {
-    try {
-      UserGroupInformation.getLoginUser().doAs((PrivilegedExceptionAction<Void>) () -> {
-        run();
-        return null;
-      });
-    } catch (IOException | InterruptedException e) {
-      failure = e.toString();
-      logAnyProblem();
-    }
-  }
-
-  private void run() throws InterruptedException {
-    while (!relieved) {
-      boolean isLast = ending;
-      boolean more = false;
-      try {
-        flush();
-        if (isLast) {
-          break;
-        }
-        more = rollUpIfDue();
-        if (failure != null) {
-          LOG.info("Queue usage history is being written to {} again", store.root());
-          failure = null;
-        }
-      } catch (Throwable e) {
-        // Errors too: left to Hadoop's handler for uncaught ones, they would halt the process.
-        failure = e.toString();
-        logAnyProblem();
+    if (open != null) {
+      if (hasStored && !open.exists()) {
+        throw new FileNotFoundException(open.root() + " had rows, and is gone");
       }
-      opened.countDown();
-      if (!more && work.tryAcquire(RETRY_SECONDS, TimeUnit.SECONDS)) {
-        work.drainPermits();
-      }
+      return open;
     }
-    handover.finished(this);
-    IOUtils.closeStream(store);
+    if (!isNewCluster) {
+      throw new IOException(Objects.toString(problem(), "it has not been opened yet"));
+    }
+    return unclaimed;
   }
 
-  private void flush() throws IOException {
+  String describeStore() {
+    Store open = store;
+    return open == null ? archive.settings().describeStore(archive.conf()) : open.root().toString();
+  }
+
+  @Override
+  String describeFailure() {
+    return "History cannot be written to " + describeStore();
+  }
+
+  @Override
+  void round() throws IOException, InterruptedException {
+    Spool spool = archive.awaitSpool();
+    Recorder current = archive.term();
+    if (current == null && (spool == null || spool.waiting(this::progress).isEmpty())
+        && archive.backlog().oldest() == null) {
+      return;
+    }
+    boolean isLast = current == null || current.hasEnded();
+    long cut = current == null ? 0 : current.lastCut();
+    boolean isStored = archive.backlog().oldest() == null;
     try {
-      writingSince = System.nanoTime();
       if (store == null) {
-        store = new Store(conf, settings);
-        LOG.info("Queue usage history is kept in {}", store.root());
-        opened.countDown();
+        open(spool, current);
       }
-      Backlog backlog = recorder.backlog();
-      for (Batch batch = backlog.oldest(); batch != null; batch = backlog.oldest()) {
-        write(batch);
-        backlog.removeOldest();
+      if (current != term && current != null) {
+        begin(current);
       }
-      chargeGap();
+      upload();
+      isStored |= archive.spoolProblem() != null && archive.backlog().oldest() == null;
+      if (current != null && isStored) {
+        chargeSurvivors();
+        if (!isLast) {
+          rollUpIfDue(cut);
+        }
+      }
     } finally {
-      writingSince = null;
-    }
-  }
-
-  /** Each charge has all survivors so far, and outranks the one before. */
-  private void chargeGap() throws IOException {
-    List<Survivor> survivors = journal.survivors();
-    if (survivors.size() > survivorsCharged) {
-      if (gaps == null) {
-        gaps = gapsBeforeUs();
-      }
-      for (Range<Long> gap : gaps.list()) {
-        write(recorder.gapCharge(gap.lowerEndpoint(), gap.upperEndpoint(), survivors));
-      }
-      survivorsCharged = survivors.size();
-      rollUpFrom = recorder.lastCut() + nodeExpiryMs;
-    }
-  }
-
-  /** A spell that was too short to hear from the nodes has left the gap before it to us. */
-  private Spans gapsBeforeUs() throws IOException {
-    Spans stored = store.timeInNames().before(recorder.beganAt());
-    long from = recorder.beganAt();
-    for (Range<Long> spell : ImmutableList.copyOf(stored.list()).reverse()) {
-      from = spell.upperEndpoint();
-      if (from - spell.lowerEndpoint() >= nodeExpiryMs) {
-        break;
+      if (isLast && isStored) {
+        term = null;
+        archive.forget(current);
       }
     }
-    return Spans.of(from, recorder.beganAt()).minus(stored);
   }
 
-  private void write(Batch batch) throws IOException {
-    writingSince = System.nanoTime();
-    store.write(batch.header(), batch.open(""));
+  @Override
+  void release() {
+    IOUtils.closeStream(fs);
   }
 
-  private boolean rollUpIfDue() throws IOException {
-    long now = recorder.lastCut();
-    long hour = settings.files(Tier.FINE).floor(now);
-    if (now < rollUpFrom || hour == rolledUpTo || recorder.backlog().oldest() != null) {
-      return false;
+  private void open(Spool spool, Recorder current) throws IOException {
+    HistorySettings settings = archive.settings();
+    Path directory = settings.directory();
+    if (fs == null) {
+      fs = Store.fileSystem(archive.conf(), directory, settings.umask());
     }
-    journal.forgetSurvivors();
-    if (new RollUp(store, settings, recorder.beganAt(), recorder::nextSequence).step(now)) {
-      return true;
+    directory = directory.isAbsolute() ? fs.makeQualified(directory)
+        : new Path(fs.getHomeDirectory(), directory);
+    Path lastUsed = spool == null ? null : spool.lastStore();
+    hasStored = lastUsed != null && directory.equals(lastUsed.getParent());
+    folder = new ClusterFolder(fs, directory, HistorySettings.clusterId(archive.conf()));
+    Path root = folder.find(archive.marks(), lastUsed);
+    if (root == null) {
+      hasStored = false;
+      long now = current == null ? Time.now() : current.now();
+      root = folder.findByNodes(archive.marks(), current == null ? now : current.beganAt(), now);
     }
-    rolledUpTo = hour;
-    return false;
+    if (root == null) {
+      Path free = folder.unclaimed();
+      unclaimed = free == null ? null : new Store(fs, free);
+      try {
+        root = folder.claim(archive.marks());
+      } finally {
+        isNewCluster = root == null;
+      }
+    }
+    store = new Store(fs, root);
+    LOG.info("Queue usage history is kept in {}", root);
+  }
+
+  private void begin(Recorder current) throws IOException {
+    Spans stored = Source.measured(Source.select(store.list(this::progress).files(),
+        header -> header.tier().isRolledUp() || header.writer() != current.beganAt()));
+    current.tellClock(clock -> clock.avoidStored(stored));
+    term = current;
+    survivorsCharged = 0;
+    rollUpFromAgeMs = current.settings().nodeExpiryMs();
+    rolledUpTo = -1;
+    markedAtCut = -1;
+  }
+
+  private void upload() throws IOException {
+    Spool spool = archive.spool();
+    if (term != null && markedAtCut != term.lastCut()) {
+      long cut = term.lastCut();
+      folder.mark(store.root(), archive::marks);
+      markedAtCut = cut;
+    }
+    try {
+      if (spool != null) {
+        upload(spool);
+      }
+    } finally {
+      Backlog backlog = archive.backlog();
+      for (Batch batch = backlog.oldest(); batch != null && archive.spoolProblem() != null;
+          batch = backlog.oldest()) {
+        write(batch);
+        backlog.remove(batch);
+      }
+    }
+  }
+
+  private void upload(Spool spool) throws IOException {
+    for (HistoryFile file : spool.waiting(this::progress)) {
+      Recorder current = archive.term();
+      if (current == null || !current.isProvisional(file.header())) {
+        try {
+          write(file);
+          spool.setLastStore(store.root());
+          spool.files().delete(file);
+        } catch (HistoryFile.Unreadable e) {
+          LOG.warn("{}", e.getMessage());
+        } catch (FileNotFoundException e) {
+          if (spool.files().has(file)) {
+            throw e;
+          }
+        }
+      }
+    }
+  }
+
+  private void write(Source rows) throws IOException {
+    progress();
+    store.write(rows, this::progress);
+    hasStored = true;
+  }
+
+  /** Also when a file has come: a standby may have stored the first minutes of an earlier term. */
+  private void chargeSurvivors() throws IOException, InterruptedException {
+    int survivors = term.journal().survivorCount();
+    if (survivors == 0) {
+      return;
+    }
+    Set<Path> incoming = store.incoming();
+    if (survivors > survivorsCharged || !incomingCharged.containsAll(incoming)) {
+      SurvivorCharge.of(term).run(store, term::isProvisional, this::progress);
+      if (survivors > survivorsCharged) {
+        rollUpFromAgeMs = term.journal().ageMs() + term.settings().nodeExpiryMs();
+      }
+      survivorsCharged = survivors;
+      incomingCharged = incoming;
+    }
+  }
+
+  private void rollUpIfDue(long cut) throws IOException, InterruptedException {
+    HistorySettings settings = term.settings();
+    long hour = settings.files(Tier.FINE, settings.zone()).floor(cut);
+    if (term.journal().ageMs() < rollUpFromAgeMs || hour == rolledUpTo) {
+      return;
+    }
+    if (Math.abs(hour - term.beganAt()) > settings.nodeExpiryMs()) {
+      term.journal().stopListingSurvivors();
+    }
+    SurvivorCharge.of(term).run(store, term::isProvisional, this::progress);
+    for (int tries = 1; rolledUpTo != hour; tries++) {
+      try {
+        new RollUp(store, settings, this::progress, this::pause)
+            .run(cut, term.readClock(HistoryClock::ageAt));
+        rolledUpTo = hour;
+      } catch (HistoryFile.Unreadable e) {
+        // The next listing leaves that file out.
+        if (tries == TRIES) {
+          throw e;
+        }
+      } catch (CancellationException e) {
+        return;
+      }
+    }
+  }
+
+  private void pause() throws IOException {
+    progress();
+    if (term.hasEnded() || isEnding()) {
+      throw new CancellationException("another ResourceManager may be rolling up by now");
+    } else if (archive.rowsWaiting() > 0) {
+      upload();
+    }
   }
 }

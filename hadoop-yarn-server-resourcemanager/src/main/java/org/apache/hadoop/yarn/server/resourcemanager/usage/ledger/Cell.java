@@ -52,9 +52,10 @@ final class Cell {
     share.allocate(size, sign, now);
   }
 
-  void catchUp(long[] size, long ms) {
-    allocated.catchUp(size, ms);
-    share.allocated().catchUp(size, ms);
+  /** Adds time before a container was known: to history's rows, and to the queue's counters. */
+  void catchUp(long[] size, long rowMs, long counterMs) {
+    allocated.catchUp(size, rowMs);
+    share.allocated().catchUp(size, counterMs);
   }
 
   void use(Used more) {

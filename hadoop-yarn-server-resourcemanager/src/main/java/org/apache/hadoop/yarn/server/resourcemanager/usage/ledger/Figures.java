@@ -115,6 +115,11 @@ public final class Figures {
         && customResources.values().stream().allMatch(Sums::isEmpty);
   }
 
+  public boolean hasLargestLong() {
+    return columns.hasLargestLong()
+        || customResources.values().stream().anyMatch(Sums::hasLargestLong);
+  }
+
   public void clear() {
     columns.clear();
     customResources = Collections.emptyMap();

@@ -5,6 +5,7 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 import static org.apache.hadoop.thirdparty.com.google.common.math.LongMath.saturatedAdd;
 import static org.apache.hadoop.thirdparty.com.google.common.math.LongMath.saturatedMultiply;
 
+import java.math.BigInteger;
 import java.util.Arrays;
 
 /**
@@ -45,6 +46,13 @@ public final class ResourceTime {
   public void addThousandths(int resource, long thousandths) {
     grow(2 * resource + 2);
     add(resource, thousandths / MS_PER_SECOND, thousandths % MS_PER_SECOND);
+  }
+
+  void add(int resource, BigInteger thousandths) {
+    BigInteger[] parted = thousandths.divideAndRemainder(BigInteger.valueOf(MS_PER_SECOND));
+    grow(2 * resource + 2);
+    add(resource, parted[0].min(BigInteger.valueOf(Long.MAX_VALUE)).longValue(),
+        parted[1].longValue());
   }
 
   private void add(int resource, long seconds, long thousandths) {

@@ -5,6 +5,8 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.ledger;
 import java.math.BigInteger;
 import java.util.Arrays;
 
+import org.apache.hadoop.thirdparty.com.google.common.primitives.Longs;
+
 /**
  * Numbered sums of amounts that are not negative, with no upper limit. Each is a long until it
  * outgrows one, as a month of a few petabytes does in MB-milliseconds. Not thread-safe.
@@ -32,6 +34,14 @@ public final class Sums {
 
   public BigInteger exact(int number) {
     return BigInteger.valueOf(values[number]).add(excess(number));
+  }
+
+  /** That many milliseconds in whole seconds: a long, unless it is too large for one. */
+  public Number seconds(int number) {
+    if (excess == null) {
+      return values[number] / 1000 + values[number] % 1000 / 500;
+    }
+    return exact(number).add(BigInteger.valueOf(500)).divide(BigInteger.valueOf(1000));
   }
 
   public void add(int number, long amount) {
@@ -79,6 +89,10 @@ public final class Sums {
       }
     }
     return true;
+  }
+
+  boolean hasLargestLong() {
+    return Longs.contains(values, Long.MAX_VALUE);
   }
 
   void clear() {

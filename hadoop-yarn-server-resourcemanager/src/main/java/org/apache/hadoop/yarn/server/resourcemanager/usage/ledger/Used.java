@@ -16,6 +16,13 @@ public final class Used {
     return used;
   }
 
+  /** What a row of history has. */
+  public static Used of(Figures figures) {
+    Used used = new Used();
+    Use.ALL.forEach(use -> used.sums.add(use.number(), figures.columns().exact(use.column())));
+    return used;
+  }
+
   public void add(Use use, long thousandths) {
     sums.addThousandths(use.number(), thousandths);
   }

@@ -4,6 +4,7 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.webapp;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -20,7 +21,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Query.Dimensi
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
 import org.apache.hadoop.yarn.server.usage.SettingReader;
 
-/** Turns a request's parameters into a query that its viewer may ask. */
+/** Turns a request's parameters into a query that its viewer may ask, and asks it. */
 final class HistoryRequest {
   /** How the answer is written. */
   enum Format { JSON, CSV }
@@ -51,39 +52,57 @@ final class HistoryRequest {
     allowsPartial = parameters.flag("partial");
   }
 
-  /** Whether the caller takes an answer that lacks stored rows. */
-  boolean allowsPartial() {
-    return allowsPartial;
+  /** The caller closes it. */
+  ReportWriter answer(Client client) {
+    Format format = parameters.read(reader -> reader.choice("format", Format.class, Format.JSON));
+    Query query = query();
+    boolean isAboutUsers = isAboutUsers(query);
+    ZoneId zone = state.settings().history().zone();
+    boolean restricted = !viewer.isAdministrator();
+    try {
+      refuseUnknownNames(client);
+      Predicate<String> user = parameters.users();
+      Predicate<RowKey> visible = viewer.rowFilter(isAboutUsers,
+          name -> state.history().queuesUsedBy(name, client::hasGone));
+      query.setFilter(key -> queues.test(key.queue()) && partitions.test(key.partition())
+          && user.test(key.user()) && visible.test(key));
+      return state.history().answer(query, report -> {
+        ReportColumns columns = new ReportColumns(query, report, isAboutUsers);
+        return format == Format.CSV ? new CsvReport(new Download(client), report, columns, zone)
+            : new JsonReport(new Download(client), report, columns, zone, restricted);
+      }, client::hasGone);
+    } catch (IllegalArgumentException e) {
+      throw Refusal.badRequest(e.getMessage());
+    }
   }
 
-  /** The asked paths that are not in today's tree. Only history can tell if they ever were. */
-  List<String> queuesNotInScheduler() {
-    return queues.notInScheduler();
+  /** A name that the scheduler lacks is a mistake, unless history has had it. */
+  private void refuseUnknownNames(Client client) {
+    for (String path : queues.notInScheduler()) {
+      if (neverHad(path, key -> true, client)) {
+        throw queues.noSuchQueue(path);
+      }
+    }
+    for (String partition : partitions.notInScheduler()) {
+      if (neverHad("", key -> key.partition().equals(partition), client)) {
+        throw partitions.noSuchPartition(partition);
+      }
+    }
   }
 
-  Refusal noSuchQueue(String path) {
-    return queues.noSuchQueue(path);
-  }
-
-  /** The asked partitions that are no label today. Only history can tell if they ever were. */
-  List<String> partitionsNotInScheduler() {
-    return partitions.notInScheduler();
-  }
-
-  Refusal noSuchPartition(String partition) {
-    return partitions.noSuchPartition(partition);
-  }
-
-  Format format() {
-    return parameters.read(reader -> reader.choice("format", Format.class, Format.JSON));
+  private boolean neverHad(String subtree, Predicate<RowKey> rows, Client client) {
+    Query query = Query.since(0, state.history().now());
+    query.setSubtree(subtree);
+    query.setFilter(rows);
+    return state.history().isKnownToLack(query, client::hasGone);
   }
 
   /** Demand, guarantee and peak belong to a queue, and to no user. */
-  boolean isAboutUsers(Query query) {
+  private boolean isAboutUsers(Query query) {
     return query.groupBy().contains(Dimension.USER) || parameters.has("user");
   }
 
-  Query query() {
+  private Query query() {
     Query query = forRange(groupBy());
     Duration finest = state.settings().history().fineStep();
     query.setSteps(parameters.read(reader -> reader.read("step", null, "month, whole days, or a"
@@ -91,10 +110,7 @@ final class HistoryRequest {
     query.setDepth(
         parameters.read(reader -> reader.number("depth", Integer.MAX_VALUE, 0, MAX_DEPTH)));
     query.setSubtree(queues.commonAncestor());
-    Predicate<String> user = parameters.users();
-    Predicate<RowKey> visible = viewer.rowFilter(isAboutUsers(query));
-    query.setFilter(key -> queues.test(key.queue()) && partitions.test(key.partition())
-        && user.test(key.user()) && visible.test(key));
+    query.setAllowsPartial(allowsPartial);
     refuseIfLarge(query);
     return query;
   }
@@ -113,7 +129,9 @@ final class HistoryRequest {
       throw Refusal.badRequest("from is " + Instant.ofEpochMilli(from) + ", but must be before "
           + (from > now ? "now" : "to, which is " + Instant.ofEpochMilli(to)));
     }
-    return new Query(from, Math.min(to, now + 1), groupBy);
+    Query query = new Query(from, Math.min(to, now + 1), groupBy);
+    query.setReachesNow(to >= now);
+    return query;
   }
 
   private Range<Long> time(String name) {

@@ -4,13 +4,12 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.webapp;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import javax.ws.rs.core.Response;
-import javax.ws.rs.core.StreamingOutput;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Unavailable;
 
 /** Answers as bytes, so that they do not depend on which JSON provider a Hadoop version has. */
 final class Json {
@@ -31,8 +30,14 @@ final class Json {
     return MAPPER.getFactory().createGenerator(out);
   }
 
-  static Response response(Response.Status status, JsonNode tree) {
-    StreamingOutput body = out -> write(tree, out);
-    return Response.status(status).entity(body).header("Content-Type", CONTENT_TYPE).build();
+  static Download download(JsonNode tree, Client client) {
+    Download download = new Download(client);
+    try {
+      write(tree, download.output());
+      return download;
+    } catch (IOException | RuntimeException e) {
+      download.close();
+      throw new Unavailable(e.getMessage());
+    }
   }
 }

@@ -61,9 +61,7 @@ public final class MetricsEndpoint {
       response.setBufferSize(PrometheusPage.CHUNK_BYTES);
       page.writeTo(response.getOutputStream());
     } catch (Refusal refusal) {
-      response.setStatus(refusal.status().getStatusCode());
-      response.setContentType(Json.CONTENT_TYPE);
-      Json.write(refusal.toJson(), response.getOutputStream());
+      refusal.sendTo(response);
     }
     return true;
   }

@@ -2,25 +2,26 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage.webapp;
 
-import java.util.concurrent.RejectedExecutionException;
+import java.io.IOException;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import javax.servlet.http.HttpServletRequest;
 import javax.ws.rs.GET;
 import javax.ws.rs.Path;
 import javax.ws.rs.core.Context;
 import javax.ws.rs.core.Response;
+import javax.ws.rs.core.StreamingOutput;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.history.History;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.HistorySettings;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Query;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Report;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Unavailable;
 
 /** The resource at {@code /ws/v1/cluster/usage}, made anew for each request. */
 public final class UsageWebServices {
@@ -34,24 +35,16 @@ public final class UsageWebServices {
 
   @GET
   public Response history(@Context HttpServletRequest request) {
-    return answer(() -> {
+    return answer(request, client -> {
       UsageState state = Refusal.requireState(rm.getRMContext());
       if (!state.settings().history().isEnabled()) {
         throw new Refusal(Response.Status.NOT_FOUND, HistorySettings.ENABLED + " is false");
       } else if (state.history() == null) {
-        throw new Refusal(Response.Status.SERVICE_UNAVAILABLE, "history has not started");
+        throw new Unavailable("history has not started");
       }
-      Viewer viewer = viewer(request);
-      HistoryRequest asked =
-          new HistoryRequest(rm.getRMContext(), state, new Parameters(request), viewer);
-      HistoryRequest.Format format = asked.format();
-      Query query = asked.query();
-      Report report = run(state.history(), query);
-      ReportWriter writer = new ReportWriter(report,
-          new ReportColumns(query, report, state.settings().prices(), asked),
-          state.settings().history().zone());
-      return format == HistoryRequest.Format.CSV
-          ? writer.csv() : writer.json(!viewer.isAdministrator());
+      ReportWriter report = new HistoryRequest(
+          rm.getRMContext(), state, new Parameters(request), viewer(request)).answer(client);
+      return new Answer(report.headers(), report.download());
     });
   }
 
@@ -87,35 +80,59 @@ public final class UsageWebServices {
     return list(request, (context, listing) -> new ConsumptionReports(context, listing).nodes());
   }
 
-  private static Report run(History history, Query query) {
-    try {
-      return history.answer(query);
-    } catch (IllegalArgumentException e) {
-      throw Refusal.badRequest(e.getMessage());
-    } catch (RejectedExecutionException e) {
-      throw new Refusal(Response.Status.SERVICE_UNAVAILABLE, "too many queries are waiting");
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new Refusal(Response.Status.SERVICE_UNAVAILABLE, "the web server is stopping");
-    }
-  }
-
   private Response list(HttpServletRequest request,
       BiFunction<RMContext, Listing, JsonNode> report) {
     RMContext context = rm.getRMContext();
-    return answer(() -> Json.response(Response.Status.OK, report.apply(context,
-        new Listing(context, new Parameters(request), viewer(request)))));
+    return answer(request, client -> {
+      Listing listing = new Listing(context, new Parameters(request), viewer(request));
+      return new Answer(Response.ok().header("Content-Type", Json.CONTENT_TYPE),
+          ReaderBudget.makeList(() -> Json.download(report.apply(context, listing), client)));
+    });
   }
 
   private Viewer viewer(HttpServletRequest request) {
     return new Viewer(rm, request, app -> mayView.test(app, request));
   }
 
-  private static Response answer(Supplier<Response> handler) {
+  /** The request keeps its seat until the last byte is sent. */
+  private static Response answer(HttpServletRequest request, Function<Client, Answer> handler) {
+    Client client = new Client();
+    Closer held = Closer.create();
+    boolean isSending = false;
     try {
-      return handler.get();
+      held.register(ReaderBudget.REQUESTS.take(1, client::hangUp));
+      Answer answer = handler.apply(client);
+      held.register(answer.body);
+      StreamingOutput body = out -> {
+        try {
+          answer.body.sendTo(out);
+        } finally {
+          held.close();
+        }
+      };
+      // With a length, a download that was cut off fails in the client.
+      Response response =
+          answer.headers.header("Content-Length", answer.body.length()).entity(body).build();
+      isSending = !"HEAD".equals(request.getMethod());
+      return response;
+    } catch (Unavailable | IOException e) {
+      return Refusal.unavailable(e.getMessage()).toResponse();
     } catch (Refusal refusal) {
-      return Json.response(refusal.status(), refusal.toJson());
+      return refusal.toResponse();
+    } finally {
+      if (!isSending) {
+        IOUtils.closeStream(held);
+      }
+    }
+  }
+
+  private static final class Answer {
+    private final Response.ResponseBuilder headers;
+    private final Download body;
+
+    Answer(Response.ResponseBuilder headers, Download body) {
+      this.headers = headers;
+      this.body = body;
     }
   }
 }

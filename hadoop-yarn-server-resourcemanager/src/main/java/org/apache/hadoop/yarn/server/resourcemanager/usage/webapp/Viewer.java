@@ -5,9 +5,10 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.webapp;
 import java.security.Principal;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import javax.servlet.http.HttpServletRequest;
 
 import org.apache.hadoop.security.UserGroupInformation;
@@ -45,24 +46,28 @@ final class Viewer {
     return user != null && rm.getApplicationACLsManager().isAdmin(user);
   }
 
-  /** Rows of history: one's own where users are told apart, and else the totals of one's queues. */
-  Predicate<RowKey> rowFilter(boolean byUser) {
+  /**
+   * Rows of history: one's own where users are told apart. Otherwise the totals of the queues that
+   * one administers, or may submit to and has used: personal queues often let anyone submit.
+   */
+  Predicate<RowKey> rowFilter(boolean byUser, Function<String, Set<String>> queuesUsedBy) {
     if (isAdministrator() || user == null) {
       boolean all = isAdministrator();
       return key -> all;
     } else if (byUser) {
       return key -> key.user().equals(user.getShortUserName());
     }
+    Set<String> used = queuesUsedBy.apply(user.getShortUserName());
     Map<String, Boolean> queues = new ConcurrentHashMap<>();
-    return key -> queues.computeIfAbsent(key.queue(), this::mayUse);
+    return key -> queues.computeIfAbsent(key.queue(), queue -> may(QueueACL.ADMINISTER_QUEUE, queue)
+        || (used.contains(queue) && may(QueueACL.SUBMIT_APPLICATIONS, queue)));
   }
 
   /** ACLs are inherited, so an ancestor answers for a queue that has been deleted. */
-  private boolean mayUse(String queue) {
+  private boolean may(QueueACL acl, String queue) {
     String parent = QueuePaths.parent(queue);
-    return Stream.of(QueueACL.SUBMIT_APPLICATIONS, QueueACL.ADMINISTER_QUEUE)
-        .anyMatch(acl -> rm.getResourceScheduler().checkAccess(user, acl, queue))
-        || (parent != null && mayUse(parent));
+    return rm.getResourceScheduler().checkAccess(user, acl, queue)
+        || (parent != null && may(acl, parent));
   }
 
   /**

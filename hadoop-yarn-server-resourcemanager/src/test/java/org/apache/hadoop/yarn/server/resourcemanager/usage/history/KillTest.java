@@ -6,17 +6,13 @@ import static org.apache.hadoop.yarn.server.resourcemanager.usage.history.StoreR
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
+import java.io.File;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptEntry;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.AttemptInfo;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ledger;
-import org.apache.hadoop.yarn.server.usage.SettingReader;
 import org.junit.Rule;
 import org.junit.Test;
 import yarn.usage.cluster.Await;
@@ -29,24 +25,18 @@ import yarn.usage.cluster.Jvm;
 public class KillTest {
   private static final long START = StoreRule.at("2026-12-31T12:00Z");
   private static final int LIVES = 8;
-  private static final long[] SIZE = {1024, 1};
 
   @Rule
   public final StoreRule rule = new StoreRule();
 
   /** Takes a directory, a time and a pause in ms. One container has run since long before. */
   public static void main(String[] args) throws Exception {
-    Configuration conf = new Configuration();
-    conf.set(HistorySettings.DIRECTORY, args[0]);
-    conf.set(HistorySettings.KEEP_FINE, "1h");
-    conf.setLong(YarnConfiguration.RM_NM_EXPIRY_INTERVAL_MS, 1);
     AtomicLong now = new AtomicLong(Long.parseLong(args[1]));
-    Ledger ledger = new Ledger(now::get, 1000, 0);
-    History history = new History(conf, new HistorySettings(new SettingReader("", conf::get)),
-        ledger.journal(), now::get, new Handover());
-    AttemptEntry attempt = ledger.openAttempt(new AttemptInfo(
-        null, "ann", AttemptInfo.Origin.RECOVERED, AttemptInfo.UserTotals.NOT_KEPT), "root.a");
-    attempt.recover(SIZE, 1000 * HOUR).charge(attempt, "", NodeId.newInstance("node", 1));
+    Manager manager = new Manager(Path.of(args[0]), "rm1", now::get, now::get)
+        .set(HistorySettings.KEEP_FINE, "1h").set(YarnConfiguration.RM_NM_EXPIRY_INTERVAL_MS, "1");
+    manager.becomeActive();
+    manager.recover("root.a", "node1", 1024, 1000 * HOUR);
+    History history = manager.history();
     // Printing fails once the test has gone.
     while (!System.out.checkError()) {
       Await.until("the flush", () -> history.rowsWaiting() == 0);
@@ -59,14 +49,14 @@ public class KillTest {
 
   @Test
   public void everyFlushedSecondIsChargedExactlyOnce() throws Exception {
-    rule.open();
+    rule.open(HistorySettings.DIRECTORY, new File(rule.getRoot(), "history").toURI().toString());
     Random random = new Random(1);
     long time = START;
     for (int life = 0; life < LIVES || (life < LIVES + 4 && !hasRolledUpADay()); life++) {
       // Rolling up waits for the flushes, so on a slow disk it needs longer pauses.
       long pauseMs = 100L << Math.max(0, life - LIVES + 1);
       Process process = Jvm.command(List.of(), List.of("-XX:TieredStopAtLevel=1",
-              KillTest.class.getName(), rule.getRoot().toURI().toString(), Long.toString(time),
+              KillTest.class.getName(), rule.getRoot().toString(), Long.toString(time),
               Long.toString(pauseMs)))
           .redirectError(ProcessBuilder.Redirect.INHERIT).start();
       long flushed = 0;
@@ -79,10 +69,10 @@ public class KillTest {
       } finally {
         process.destroyForcibly().waitFor();
       }
-      Report report = rule.ask(START, flushed + 100 * HOUR);
-      assertTrue("a flush was lost", report.to() >= flushed);
-      assertEquals("life " + life, "", report.unknown().toString());
-      assertEquals("life " + life, SIZE[0] * (report.to() - START), StoreRule.memoryMs(report));
+      Answer report = rule.ask(START, flushed + 100 * HOUR);
+      assertTrue("a flush was lost", report.report().to() >= flushed);
+      assertEquals("life " + life, "", report.report().unknown().toString());
+      assertEquals("life " + life, 1024 * (report.report().to() - START), report.memoryMs());
       time = flushed + 2 * HOUR + random.nextInt((int) HOUR);
     }
     assertTrue(hasRolledUpADay());

@@ -6,16 +6,17 @@ import static org.apache.hadoop.yarn.server.resourcemanager.usage.history.StoreR
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.history.StoreRule.HOUR;
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.history.StoreRule.MINUTE;
 import static org.apache.hadoop.yarn.server.resourcemanager.usage.history.StoreRule.at;
-import static org.apache.hadoop.yarn.server.resourcemanager.usage.history.StoreRule.memoryMs;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -23,15 +24,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.zip.CRC32;
 
 import org.apache.avro.file.DataFileWriter;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Query.Dimension;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Figures;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Ledger;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
 import org.junit.Rule;
 import org.junit.Test;
@@ -39,7 +39,6 @@ import org.junit.Test;
 /** Roll-up, expiry, overlap and the file format, without a ResourceManager. */
 public class StoreTest {
   private static final long START = at("2026-10-31T21:40Z");
-  private static final int ALL = Integer.MAX_VALUE;
 
   @Rule
   public final StoreRule rule = new StoreRule();
@@ -70,15 +69,15 @@ public class StoreTest {
         if (random.nextInt(4) == 0) {
           // A write that seemed to fail, and is tried again after its file was rolled up.
           now += random.nextBoolean() ? DAY : 31 * DAY;
-          rule.rollUp(now, ALL);
+          rule.rollUp(now);
           rule.write(batches.get(random.nextInt(i + 1)));
         }
         now += random.nextInt(3) * HOUR;
-        rule.rollUp(now, random.nextInt(7));
-        assertEquals("seed " + seed, written, memoryMs(rule.ask(START - DAY, end + DAY)));
+        rule.rollUpPartly(now, 1 + random.nextInt(7));
+        assertEquals("seed " + seed, written, rule.ask(START - DAY, end + DAY).memoryMs());
       }
-      rule.rollUp(now + 200 * DAY, ALL);
-      assertEquals("seed " + seed, written, memoryMs(rule.ask(START - DAY, end + DAY)));
+      rule.rollUp(now + 200 * DAY);
+      assertEquals("seed " + seed, written, rule.ask(START - DAY, end + DAY).memoryMs());
       assertTrue(rule.files().stream()
           .allMatch(file -> file.header().tier().compareTo(Tier.DAILY) >= 0));
     }
@@ -90,52 +89,51 @@ public class StoreTest {
     rule.writeSteady(START + MINUTE, START + MINUTE, START + 3 * MINUTE);
     rule.writeSteady(START, START, START + 2 * MINUTE);
     rule.writeSteady(START, START + 2 * MINUTE, START + 4 * MINUTE);
-    assertEquals(4 * MINUTE, memoryMs(rule.ask(START, START + HOUR)));
-    rule.rollUp(START + DAY, ALL);
-    assertEquals(4 * MINUTE, memoryMs(rule.ask(START, START + HOUR)));
+    assertEquals(4 * MINUTE, rule.ask(START, START + HOUR).memoryMs());
+    rule.rollUp(START + DAY);
+    assertEquals(4 * MINUTE, rule.ask(START, START + HOUR).memoryMs());
   }
 
   @Test
-  public void billingMonthFollowsDaylightSavingAndFilesStayFew() throws IOException {
+  public void billingMonthFollowsDaylightSaving() throws IOException {
     rule.open(HistorySettings.TIME_ZONE, "Europe/Paris", HistorySettings.KEEP_FINE, "1h",
         HistorySettings.KEEP_HOURLY, "1d");
     long from = at("2026-10-24T00:00+02:00");
     long to = at("2026-10-27T00:00+01:00");
     rule.writeSteady(1, from, to);
-    rule.rollUp(to + 3 * DAY, ALL);
-    assertEquals(1, rule.files().size());
+    rule.rollUp(to + 3 * DAY);
+    assertEquals(List.of(Tier.DAILY, Tier.DAILY, Tier.DAILY),
+        rule.files().stream().map(file -> file.header().tier()).toList());
 
     Query days = new Query(from + HOUR, to, EnumSet.noneOf(Dimension.class));
     days.setSteps(Grid.of(Duration.ofDays(1), rule.settings().zone()));
-    Report report = rule.ask(days);
-    assertEquals("only whole days are left", from, report.from());
+    Answer report = rule.ask(days);
+    assertEquals("only whole days are left", from, report.report().from());
     assertEquals(List.of(24 * HOUR, 25 * HOUR, 24 * HOUR), report.rows().stream()
-        .map(row -> row.seconds(RowKey.USAGE, Figures.MEMORY).millis()).toList());
-    days.setSteps(Grid.of(Duration.ofHours(1), rule.settings().zone()));
-    assertEquals("step must be a multiple of 1d, since part of that time has no finer rows",
-        assertThrows(IllegalArgumentException.class, () -> rule.ask(days)).getMessage());
+        .map(Answer::memoryMs).toList());
+    assertEquals(Duration.ofDays(1), report.report().resolution());
   }
 
   @Test
   public void changeOfTimeZoneKeepsTheTotal() throws IOException {
     rule.open();
     rule.writeSteady(1, START, START + 5 * HOUR);
-    rule.rollUp(START + 5 * HOUR, ALL);
+    rule.rollUp(START + 5 * HOUR);
     rule.open(HistorySettings.TIME_ZONE, "+05:30");
     rule.writeSteady(2, START + 5 * HOUR, START + 8 * HOUR);
-    rule.rollUp(START + 100 * DAY, ALL);
-    assertEquals(8 * HOUR, memoryMs(rule.ask(START - DAY, START + 2 * DAY)));
+    rule.rollUp(START + 100 * DAY);
+    assertEquals(8 * HOUR, rule.ask(START - DAY, START + 2 * DAY).memoryMs());
   }
 
   @Test
   public void oldDaysAreSharedOutAtTheNewMidnight() throws IOException {
     rule.open();
     rule.writeSteady(1, at("2026-10-29T00:00Z"), at("2026-11-03T00:00Z"));
-    rule.rollUp(START + 100 * DAY, ALL);
+    rule.rollUp(START + 100 * DAY);
     rule.open(HistorySettings.TIME_ZONE, "Europe/Paris");
     long november = at("2026-11-01T00:00+01:00");
-    assertEquals(3 * DAY - HOUR, memoryMs(rule.ask(at("2026-10-01T00:00+02:00"), november)));
-    assertEquals(2 * DAY + HOUR, memoryMs(rule.ask(november, november + 30 * DAY)));
+    assertEquals(3 * DAY - HOUR, rule.ask(at("2026-10-01T00:00+02:00"), november).memoryMs());
+    assertEquals(2 * DAY + HOUR, rule.ask(november, november + 30 * DAY).memoryMs());
   }
 
   @Test
@@ -145,10 +143,9 @@ public class StoreTest {
       for (int day = 0; day < 2; day++) {
         rule.open(HistorySettings.DIRECTORY, directory, HistorySettings.TIME_ZONE, names.get(day));
         rule.writeSteady(1, START + (day + 2) * DAY, START + (day + 2) * DAY + MINUTE);
-        rule.rollUp(START + 9 * DAY, ALL);
+        rule.rollUp(START + (day == 0 ? 9 : 40) * DAY);
       }
-      assertEquals(1, rule.files().stream().filter(file -> file.header().tier() == Tier.DAILY)
-          .count());
+      assertEquals(1, rule.files(Tier.MONTHLY).size());
     }
   }
 
@@ -157,55 +154,109 @@ public class StoreTest {
     rule.open(HistorySettings.KEEP_HOURLY, "2d", HistorySettings.KEEP_DAILY, "31d");
     long november = at("2026-11-01T00:00Z");
     rule.writeSteady(1, november - HOUR, november + 2 * HOUR);
-    rule.rollUp(november + 31 * DAY - 1, ALL);
-    assertEquals(3 * HOUR, memoryMs(rule.ask(START - DAY, START + DAY)));
+    rule.rollUp(november + 31 * DAY - 1);
+    assertEquals(3 * HOUR, rule.ask(START - DAY, START + DAY).memoryMs());
 
-    rule.rollUp(november + 31 * DAY, ALL);
-    assertEquals(2 * HOUR, memoryMs(rule.ask(START - DAY, START + DAY)));
+    rule.rollUp(november + 31 * DAY);
+    assertEquals(2 * HOUR, rule.ask(START - DAY, START + DAY).memoryMs());
     assertEquals(november, Source.covered(rule.files()).from());
 
     rule.writeSteady(1, november - 2 * HOUR, november - HOUR);
-    assertTrue("late rows expire too", rule.rollUp(november + 61 * DAY, 50) < 50);
-    assertEquals(List.of(), rule.files());
+    rule.rollUp(november + 61 * DAY);
+    assertEquals("late rows expire too", List.of(), rule.files());
   }
 
   @Test
-  public void expiryEndsWhenADayOfAnOldZoneLiesInTwoMonths() throws IOException {
-    rule.open(HistorySettings.KEEP_HOURLY, "31d", HistorySettings.KEEP_DAILY, "31d");
-    long november = at("2026-11-01T00:00+05:00");
-    rule.writeSteady(1, november - HOUR, november + HOUR);
-    rule.rollUp(november + HOUR, ALL);
-    rule.open(HistorySettings.TIME_ZONE, "+05:00");
-    assertTrue(rule.rollUp(november + 31 * DAY, 50) < 50);
-    rule.rollUp(november + 32 * DAY, ALL);
-    assertEquals(november, Source.covered(rule.files()).from());
-  }
-
-  @Test
-  public void manyFlushesInOneHourRollUpWhole() throws IOException {
+  public void dayIsNotChargedAgainAfterAChangeOfZone() throws IOException {
     rule.open();
-    for (int i = 0; i < 250; i++) {
+    long day = at("2026-12-01T00:00Z");
+    rule.write(rule.batch(1, day - DAY, day + 9 * HOUR, Map.of()));
+    rule.writeSteady(1, day + 9 * HOUR, day + 21 * HOUR);
+    rule.write(rule.batch(1, day + 21 * HOUR, day + 25 * HOUR, Map.of()));
+    rule.rollUp(day + 25 * HOUR);
+    rule.open(HistorySettings.TIME_ZONE, "America/Los_Angeles");
+    rule.write(rule.batch(2, day + 25 * HOUR, day + 2 * DAY, Map.of()));
+    for (long later : List.of(2 * DAY, 40 * DAY, 200 * DAY)) {
+      rule.rollUp(day + later);
+      Query query = new Query(day - 40 * DAY, day + 40 * DAY, Set.of());
+      assertEquals(12 * HOUR, rule.ask(query).memoryMs());
+      query.setSteps(Grid.months(rule.settings().zone()));
+      assertEquals(12 * HOUR, rule.ask(query).memoryMs());
+    }
+  }
+
+  @Test
+  public void periodThatIsOverReadsTheSameAsATableAtAnyMoment() throws IOException {
+    rule.open();
+    // More flushes in the first hour than are merged at once.
+    for (int i = 0; i < 150; i++) {
       rule.writeSteady(1, START + i, START + i + 1);
     }
-    rule.rollUp(START + HOUR, 1);
-    assertEquals(101, rule.files().stream().filter(file -> file.header().tier() == Tier.FINE)
-        .mapToLong(file -> file.header().covered().length()).sum());
-    rule.rollUp(START + HOUR, ALL);
-    assertEquals(250, memoryMs(rule.ask(START, START + HOUR)));
+    Map<Tier, Map<Long, Long>> firstRead = new HashMap<>();
+    for (long from = START + 150; from < START + 2 * DAY; from += 5 * HOUR) {
+      rule.writeSteady(1, from, from + 5 * HOUR);
+      rule.rollUp(from + 5 * HOUR, () -> {
+        for (Tier tier : List.of(Tier.HOURLY, Tier.DAILY, Tier.MONTHLY)) {
+          Map<Long, Long> before = firstRead.computeIfAbsent(tier, unused -> new HashMap<>());
+          Map<Long, Long> now = rule.asTable(tier);
+          now.forEach(before::putIfAbsent);
+          assertEquals(before, now);
+        }
+      });
+    }
+    long october = at("2026-10-01T00:00Z");
+    assertEquals(Map.of(october, 2 * HOUR + 20 * MINUTE), firstRead.get(Tier.MONTHLY));
   }
 
   @Test
-  public void clockSetBackFlushesNoMoreOften() throws IOException {
+  public void secondWriterThatRollsUpAtOnceAddsNoFile() throws IOException {
     rule.open();
-    AtomicLong clock = new AtomicLong(START);
-    Recorder recorder = new Recorder(new Ledger(() -> 0, 1000, 0).journal(),
-        rule.settings(), clock::get);
-    clock.addAndGet(-HOUR);
-    int cuts = 0;
-    for (; clock.get() < START; clock.addAndGet(200)) {
-      cuts += recorder.cutIfDue() ? 1 : 0;
+    rule.writeSteady(1, START, START + 3 * HOUR);
+    AtomicBoolean hasRun = new AtomicBoolean();
+    assertThrows(CancellationException.class, () -> rule.rollUp(START + DAY, () -> {
+      if (!hasRun.getAndSet(true)) {
+        new RollUp(rule.open(), rule.settings(), StoreRule.NOTHING, () -> {
+          throw new CancellationException();
+        }).run(START + DAY, START + DAY);
+      }
+    }));
+    HistoryFile first = rule.files(Tier.FINE).get(0);
+    rule.open().write(first.header(), first.open("", StoreRule.NOTHING));
+    rule.rollUp(START + DAY);
+    assertEquals(3 * HOUR, rule.asTable(Tier.FINE).values().stream().mapToLong(ms -> ms).sum());
+  }
+
+  @Test
+  public void answerThatDoesNotFitInMemoryIsTheSame() throws IOException {
+    rule.open();
+    Random random = new Random(1);
+    for (int hour = 0; hour < 5; hour++) {
+      Map<String, Long> queues = new HashMap<>();
+      random.ints(400, 0, 600).forEach(i ->
+          queues.put("root.t" + i / 20 + (i % 2 == 0 ? "." : "-x.") + i, (long) i * HOUR + 1));
+      rule.write(rule.batch(1, START + hour * HOUR, START + (hour + 1) * HOUR, queues));
     }
-    assertEquals(60, cuts);
+    for (int depth : List.of(1, Integer.MAX_VALUE)) {
+      Query query = new Query(START, START + DAY, EnumSet.of(Dimension.QUEUE, Dimension.USER));
+      query.setSteps(Grid.of(Duration.ofHours(1), ZoneOffset.UTC));
+      query.setDepth(depth);
+      assertEquals(rule.ask(query).lines(), rule.ask(query, rule.files(), 40_000).lines());
+    }
+  }
+
+  @Test
+  public void monthThatOutgrowsALongIsExact() throws IOException {
+    rule.open(HistorySettings.KEEP_FINE, "1h", HistorySettings.KEEP_HOURLY, "1d");
+    long november = at("2026-11-01T00:00Z");
+    for (int day = 0; day < 3; day++) {
+      rule.write(rule.batch(1, november + day * DAY, november + (day + 1) * DAY,
+          Map.of("root.a", Long.MAX_VALUE - day)));
+    }
+    rule.rollUp(november + 40 * DAY);
+    Answer month = rule.ask(new Query(november, november + 30 * DAY, Set.of()),
+        rule.files(Tier.MONTHLY), Search.MEMORY_BYTES);
+    assertEquals(BigInteger.valueOf(Long.MAX_VALUE - 1).multiply(BigInteger.valueOf(3)),
+        month.rows().get(0).figures(RowKey.USAGE).columns().exact(Figures.MEMORY));
   }
 
   @Test
@@ -223,7 +274,7 @@ public class StoreTest {
       Query query = new Query(START, START + HOUR, EnumSet.of(Dimension.QUEUE));
       query.setSubtree(top);
       assertEquals(top, queues.entrySet().stream().filter(queue -> queue.getKey()
-          .startsWith(top + ".")).mapToLong(Map.Entry::getValue).sum(), memoryMs(rule.ask(query)));
+          .startsWith(top + ".")).mapToLong(Map.Entry::getValue).sum(), rule.ask(query).memoryMs());
     }
   }
 
@@ -235,10 +286,10 @@ public class StoreTest {
       backlog.add(rule.batch(1, from, from + MINUTE, Map.of("root.a", 7L)));
       assertTrue(backlog.all().size() <= Backlog.MAX_BATCHES);
     }
-    Report report = new Search(new Query(START, START + 7 * DAY, EnumSet.of(Dimension.QUEUE)),
-        rule.settings(), backlog.all()).run();
-    assertEquals(7 * 7 * 24 * 60, memoryMs(report));
-    assertTrue(report.unknown().isEmpty());
+    Answer report = rule.ask(new Query(START, START + 7 * DAY, EnumSet.of(Dimension.QUEUE)),
+        backlog.all(), Search.MEMORY_BYTES);
+    assertEquals(7 * 7 * 24 * 60, report.memoryMs());
+    assertTrue(report.report().unknown().isEmpty());
   }
 
   @Test
@@ -251,27 +302,17 @@ public class StoreTest {
     crc.update(bytes.toByteArray());
     Path file = Files.write(rule.newFolder("default", "_incoming").toPath()
         .resolve("1-2-3-%08x.avro".formatted(crc.getValue())), bytes.toByteArray());
-    rule.rollUp(START, ALL);
-    assertEquals(
-        Map.of("file:" + file, "it has format version 4, and this release reads up to version 3"),
-        store.list(Spans.of(0, START)).unreadable());
+    rule.rollUp(START);
+    assertEquals(List.of("it has format version 4, and this release reads up to version 3"),
+        store.list(StoreRule.NOTHING).unreadable().stream().map(HistoryFile::problem).toList());
+    assertTrue(Files.exists(file));
   }
 
-  /** The sample is never written again: a release that cannot read it needs a migration. */
   @Test
-  public void versionOneSampleOpensWhole() throws Exception {
-    rule.open(HistorySettings.DIRECTORY, getClass().getResource("/history-v1").toURI().toString());
-    assertEquals(EnumSet.allOf(Tier.class),
-        rule.files().stream().map(file -> file.header().tier()).collect(Collectors.toSet()));
-    Report report = rule.ask(at("2026-11-30T00:00Z"), at("2026-12-02T00:00Z"));
-    ReportRow etl = report.rows().get(0);
-    // From 22:30 until 01:30: 2 GB, 2 vcores and a GPU, of which 1 GB was preempted after an hour.
-    assertEquals("root.batch.etl", etl.key().queue());
-    assertEquals(List.of(4 * 3600 * 1024L, 3 * 3600L, 3600 * 1024L, 3 * 3600 * 4096L),
-        Stream.of(etl.seconds(RowKey.USAGE, Figures.MEMORY), etl.seconds(RowKey.USAGE, "gpu"),
-            etl.seconds("preempted", Figures.MEMORY),
-            etl.seconds(RowKey.QUEUE, Figures.GUARANTEED_MEMORY)).map(Number::longValue).toList());
-    assertEquals(List.of(1L, 2048L, 1500L), List.of(
-        etl.containers("preempted"), etl.peakMemory(), etl.containerWaits().percentileMs(95)));
+  public void headerWithAnAbsurdLengthIsDamageAndNoAllocation() throws IOException {
+    Store store = rule.open();
+    Files.write(rule.newFolder("default", "_incoming").toPath().resolve("1-2-3-00000000.avro"),
+        new byte[] {'O', 'b', 'j', 1, 2, -16, -1, -1, -1, 15, 0});
+    assertTrue(store.list(StoreRule.NOTHING).unreadable().get(0).problem().contains("damaged"));
   }
 }

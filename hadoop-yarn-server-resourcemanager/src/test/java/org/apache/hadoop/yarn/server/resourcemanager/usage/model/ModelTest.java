@@ -7,7 +7,6 @@ import static org.junit.Assert.assertEquals;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,10 +21,9 @@ import org.apache.hadoop.yarn.server.resourcemanager.usage.ClusterRule;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.Page;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageHooks;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.Web;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Answer;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.History;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Query;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Figures;
-import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.runner.RunWith;
@@ -96,16 +94,15 @@ public class ModelTest {
   }
 
   private void awaitStore() throws Exception {
-    Await.until("the store to open", () -> UsageHooks.of(history.cluster().context()).state()
-        .history().answer(new Query(0, 1, Set.of())).problems().isEmpty());
+    Await.until("the store to open", () -> Answer.of(UsageHooks.of(history.cluster().context())
+        .state().history(), Query.since(0, 1)).report().problems().isEmpty());
   }
 
-  private Map<String, Long> storedAllocation() throws InterruptedException {
+  private Map<String, Long> storedAllocation() {
     History store = UsageHooks.of(history.cluster().context()).state().history();
     Map<String, Long> byLeaf = new TreeMap<>();
-    store.answer(new Query(ClusterRule.START, store.now() + 1, EnumSet.of(Query.Dimension.QUEUE)))
-        .rows().forEach(row ->
-            byLeaf.put(row.key().queue(), row.seconds(RowKey.USAGE, Figures.MEMORY).millis()));
+    Answer.of(store, Query.since(ClusterRule.START, store.now())).rows()
+        .forEach(row -> byLeaf.put(row.key().queue(), Answer.memoryMs(row)));
     byLeaf.values().removeIf(sum -> sum == 0);
     return byLeaf;
   }
