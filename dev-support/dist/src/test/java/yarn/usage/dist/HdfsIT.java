@@ -68,7 +68,8 @@ public class HdfsIT {
 
   private JsonNode usage() throws IOException {
     return new ObjectMapper().readTree(
-        cluster.web("/ws/v1/cluster/usage?from=2026-12&groupBy=user").toURL().openStream());
+        cluster.web("/ws/v1/cluster/usage?from=2026-12&groupBy=user&partial=true").toURL()
+            .openStream());
   }
 
   /** The one container has run all along, and every second of that is charged once. */

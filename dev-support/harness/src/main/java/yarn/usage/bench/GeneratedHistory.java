@@ -74,16 +74,17 @@ final class GeneratedHistory {
     long end = millis(today);
     Map<String, Long> bytesPerDay = new LinkedHashMap<>();
     bytesPerDay.put("fine", 24 * write("fine", end - HOUR_MS, end, HOUR_MS / 12));
-    for (long day = end - 8 * DAY_MS; day < end; day += DAY_MS) {
-      bytesPerDay.put("hour", write("hour", day, day + DAY_MS, HOUR_MS));
+    for (long hour = end - 8 * DAY_MS; hour < end; hour += HOUR_MS) {
+      bytesPerDay.put("hour", 24 * write("hour", hour, hour + HOUR_MS, HOUR_MS));
     }
     for (LocalDate month = today.minusYears(1).withDayOfMonth(1); month.isBefore(today);
         month = month.plusMonths(1)) {
       long from = millis(month);
       long next = millis(month.plusMonths(1));
-      long bytes = write("day", from, Math.min(next, end), DAY_MS);
+      for (long day = from; day < Math.min(next, end); day += DAY_MS) {
+        bytesPerDay.put("day", write("day", day, day + DAY_MS, DAY_MS));
+      }
       if (next <= end) {
-        bytesPerDay.put("day", bytes / month.lengthOfMonth());
         bytesPerDay.put("month", write("month", from, next, next - from) / month.lengthOfMonth());
       }
     }
@@ -98,7 +99,8 @@ final class GeneratedHistory {
     try (DataFileWriter<GenericRecord> file =
         new DataFileWriter<>(new GenericDatumWriter<GenericRecord>(schema))) {
       file.setCodec(CodecFactory.deflateCodec(Deflater.BEST_SPEED))
-          .setMeta("yarn.usage.format", 1).setMeta("yarn.usage.covered", from + "-" + to)
+          .setMeta("yarn.usage.format", 3).setMeta("yarn.usage.covered", from + "-" + to)
+          .setMeta("yarn.usage.prices", from + "-" + to + ":").setSyncInterval(1 << 15)
           .setMeta("yarn.usage.estimated", "").setMeta("yarn.usage.zone", "Z")
           .setMeta("yarn.usage.step", step).setMeta("yarn.usage.writer", 1)
           .setMeta("yarn.usage.sequence", ++sequence)

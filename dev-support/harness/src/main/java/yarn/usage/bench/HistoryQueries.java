@@ -18,8 +18,10 @@ import java.util.Map;
 import java.util.TreeMap;
 
 import org.apache.commons.io.FileUtils;
+import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 import org.apache.hadoop.yarn.util.MonotonicClock;
 import yarn.usage.cluster.ClusterSettings;
+import yarn.usage.cluster.LiveHeap;
 import yarn.usage.cluster.SchedulerKind;
 import yarn.usage.sim.SimCluster;
 
@@ -29,6 +31,8 @@ final class HistoryQueries {
   static final Map<String, Integer> QUEUES =
       new TreeMap<>(Map.of("history/1k-queues", 1000, "history/10k-queues", 10_000));
   private static final int REPEATS = 3;
+  private static final int STALLED = 8;
+  private static final int MOST_ROWS = 100_000;
 
   private final String name;
   private final SimCluster cluster;
@@ -56,7 +60,26 @@ final class HistoryQueries {
     queries.time("a week's chart of a queue",
         "step=1h&queue=root.team0.leaf7&from=" + today.minusDays(7) + "&to=" + today, 7 * 24);
     queries.time("the year's total", "from=" + today.minusYears(1) + "&to=" + today, queues);
+    String byMonth = "groupBy=queue,user&step=month&from=" + month.minusMonths(11) + "&to="
+        + month.plusMonths(1);
+    if (12 * pairs <= MOST_ROWS) {
+      queries.time("a year's bills by month", byMonth, 12 * pairs);
+      queries.weighStalledDownloads(byMonth);
+    }
     FileUtils.deleteQuietly(history.toFile());
+  }
+
+  /** The heap while that many clients have each read the first byte, and then no more. */
+  private void weighStalledDownloads(String parameters) throws Exception {
+    URL url = cluster.web("/ws/v1/cluster/usage?format=csv&" + parameters).toURL();
+    long before = LiveHeap.bytes();
+    try (Closer open = Closer.create()) {
+      for (int i = 0; i < STALLED; i++) {
+        open.register(url.openStream()).readNBytes(1);
+      }
+      System.out.printf(Locale.ROOT, "%-20s %d stalled downloads of those hold %.1f MB%n", name,
+          STALLED, (LiveHeap.bytes() - before) / 1e6);
+    }
   }
 
   private void time(String question, String parameters, int expectedRows) throws IOException {

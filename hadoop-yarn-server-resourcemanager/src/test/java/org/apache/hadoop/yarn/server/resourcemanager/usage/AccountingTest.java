@@ -121,6 +121,16 @@ public class AccountingTest {
   }
 
   @Test
+  public void millionPendingContainersOutgrowNoRow() throws Exception {
+    start();
+    app.ask(request(1_000_000, gb(8)));
+    rule.advance(31 * 86_400_000L);
+    long expected = 1_000_000L * 8192 * 31 * 86_400;
+    String december = "from=2026-12&to=2026-12&queue=" + ETL;
+    assertEquals(List.of(ETL + " " + expected), web.history(december, "memoryMBSecondsPending"));
+  }
+
+  @Test
   public void resizeAndRelabellingSplitTheCharge() throws Exception {
     Assume.assumeTrue("Fair has neither", settings.scheduler() == SchedulerKind.CAPACITY);
     settings.withPartition("ssd");

@@ -9,6 +9,7 @@ import static yarn.usage.sim.SimApp.request;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 import org.apache.hadoop.yarn.api.records.Container;
@@ -17,7 +18,11 @@ import org.apache.hadoop.yarn.api.records.ExecutionType;
 import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Answer;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.History;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Query;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Measure;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Sums;
 import org.apache.hadoop.yarn.util.YarnVersionInfo;
 import org.apache.hadoop.yarn.util.resource.DominantResourceCalculator;
@@ -220,8 +225,9 @@ public class GuaranteeTest {
     pass(7);
     assertStarved(A, 7);
     Page.of(cluster).assertSum(2, "guaranteed_resource", "queue=" + A, "resource=" + GPU);
-    Sums gpus = UsageHooks.of(cluster.context()).state().ledger().journal().peek(List.of(GPU))
-        .values().stream().map(row -> row.customResource(GPU))
+    History history = UsageHooks.of(cluster.context()).state().history();
+    Sums gpus = Answer.of(history, Query.since(0, history.now())).rows().stream()
+        .map(row -> row.figures(RowKey.QUEUE).customResources().get(GPU)).filter(Objects::nonNull)
         .filter(sums -> sums.get(Measure.PEAK.number()) > 0).findAny().orElseThrow();
     assertEquals(2, gpus.get(Measure.PEAK.number()));
   }

@@ -121,6 +121,8 @@ public class HistoryWebTest {
     cluster.preempt(lost);
     rule.advance(HOUR);
     queue("root").assertHas("AggregateAllocatedSeconds.gpu", 2 * 3 * 3600);
+    assertEquals(List.of("root.batch.etl 4 0"), web.history("queue=etl", "peakResources.gpu",
+        "resourceSecondsPending.gpu"));
     List<String> lines = web.get(Web.USAGE + "?groupBy=user&format=CSV").body().lines().toList();
     assertTrue(lines.get(0), lines.get(0).startsWith("user,memoryMBSecondsAllocated,"
         + "vcoreSecondsAllocated,resourceSecondsAllocated.gpu,cost,costOfLostWork,"));
@@ -249,8 +251,8 @@ public class HistoryWebTest {
     start();
     run(ETL, USER);
     rule.advance(120_000);
-    Await.until("the metric", () -> Bean.health().get("HistoryStoreDown") == 1);
-    assertTrue(Bean.health().get("HistoryRowsWaiting") > 0);
+    Await.until("the metric", () -> Bean.health().get("HistoryStoreDown") == 1
+        && Bean.health().get("HistoryRowsWaiting") > 0);
     assertTrue(web.json(Web.USAGE).at("/problems/0").asText()
         .matches("History cannot be written to file:.*/history/default: .+"));
     assertEquals(List.of("ann 120"), web.history("groupBy=user", "vcoreSecondsAllocated"));

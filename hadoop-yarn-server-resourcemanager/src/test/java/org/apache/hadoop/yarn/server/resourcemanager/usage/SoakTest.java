@@ -151,7 +151,7 @@ public class SoakTest {
       assertFlat(spells, Held::threads, 2);
       assertFlat(spells, Held::files, 4);
     }
-    cluster.becomeStandby();
+    cluster.close();
     Await.until("our threads to end", Duration.ofSeconds(20), () -> ourThreads() <= threadsBefore);
   }
 

@@ -19,6 +19,7 @@ public final class History {
   private final Archive archive;
   private final Recorder recorder;
   private final QueuesOfUsers queuesOfUsers = new QueuesOfUsers(this);
+  private volatile int survivorsSeen;
 
   /** Starts recording. It does no I/O itself. The archive is null if history is turned off. */
   public History(Archive archive, HistorySettings settings, Prices prices, Journal journal,
@@ -42,6 +43,11 @@ public final class History {
     recorder.cutIfDue();
     if (archive != null) {
       archive.logAnyProblem();
+      int survivors = recorder.journal().survivorCount();
+      if (survivors != survivorsSeen) {
+        survivorsSeen = survivors;
+        archive.wakeStoreWriter();
+      }
     }
   }
 

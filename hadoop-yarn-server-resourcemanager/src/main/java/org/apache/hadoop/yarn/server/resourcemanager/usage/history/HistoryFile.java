@@ -51,12 +51,12 @@ final class HistoryFile implements Source {
   private volatile long problemAt;
 
   /** Throws only if the store is at fault. A fault of the file becomes its {@link #problem}. */
-  HistoryFile(FileSystem fs, FileStatus status, Tier tier) throws IOException {
+  HistoryFile(FileSystem fs, FileStatus status, Tier tier, Runnable progress) throws IOException {
     this.fs = fs;
     path = status.getPath();
     length = status.getLen();
     modified = status.getModificationTime();
-    check(() -> {
+    check(progress, () -> {
       if (spanInName().isEmpty()) {
         throw new Unreadable("its name is not that of a history file");
       }
@@ -137,7 +137,7 @@ final class HistoryFile implements Source {
   /** Reads all of it once, and throws {@link Unreadable} if it is at fault. */
   void verify(Runnable progress) throws IOException {
     if (!verified) {
-      check(() -> {
+      check(progress, () -> {
         try (CheckedInputStream in = new CheckedInputStream(fs.open(path), new CRC32())) {
           while (ByteStreams.exhaust(ByteStreams.limit(in, CHUNK_BYTES)) > 0) {
             progress.run();
@@ -178,7 +178,7 @@ final class HistoryFile implements Source {
     }
   }
 
-  private void check(Check check) throws IOException {
+  private void check(Runnable progress, Check check) throws IOException {
     String found;
     try {
       check.run();
@@ -188,9 +188,10 @@ final class HistoryFile implements Source {
     } catch (ChecksumException e) {
       found = "it is damaged: " + e.getMessage();
     } catch (IOException | FSError e) {
+      // A query that was given up fails here too.
+      progress.run();
       // If the store still answers, the fault is this file's, such as a lost block.
-      if (e instanceof InterruptedIOException || Thread.currentThread().isInterrupted()
-          || !fs.exists(path)) {
+      if (e instanceof InterruptedIOException || !fs.exists(path)) {
         throw e;
       }
       found = "it cannot be read: " + e;

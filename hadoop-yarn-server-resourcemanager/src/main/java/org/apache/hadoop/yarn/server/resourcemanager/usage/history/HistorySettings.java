@@ -117,7 +117,8 @@ public final class HistorySettings {
   }
 
   java.nio.file.Path spool(Configuration conf) {
-    Path path = spool != null ? spool : new Path(conf.get("hadoop.tmp.dir"), "yarn-usage-spool");
+    Path path = spool != null ? spool
+        : new Path(conf.get("hadoop.tmp.dir", "/tmp/hadoop-${user.name}"), "yarn-usage-spool");
     return Paths.get(path.toUri().getPath()).toAbsolutePath();
   }
 

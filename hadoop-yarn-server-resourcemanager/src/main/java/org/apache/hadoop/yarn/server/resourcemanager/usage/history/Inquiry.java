@@ -46,9 +46,10 @@ final class Inquiry<T extends ReportSink> {
           return answer;
         }
       } catch (IOException | AvroRuntimeException | FSError e) {
+        progress.run();
         // The next listing sees that a file was rolled up, or has gone bad.
         boolean isNews = e instanceof HistoryFile.Unreadable && faults.add(e.getMessage());
-        if ((!isNews && ++failures == TRIES) || Thread.currentThread().isInterrupted()) {
+        if (!isNews && ++failures == TRIES) {
           throw e instanceof IOException ? (IOException) e : new IOException(e);
         }
       }

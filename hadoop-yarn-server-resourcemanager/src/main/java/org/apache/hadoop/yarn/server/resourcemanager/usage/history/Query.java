@@ -6,7 +6,6 @@ import java.util.EnumSet;
 import java.util.Set;
 import java.util.function.Predicate;
 
-import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.QueuePaths;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
 
@@ -150,7 +149,6 @@ public final class Query {
   }
 
   private String atDepth(String path) {
-    int dot = depth == Integer.MAX_VALUE ? -1 : StringUtils.ordinalIndexOf(path, ".", depth + 1);
-    return dot < 0 ? path : path.substring(0, dot);
+    return depth == Integer.MAX_VALUE ? path : QueuePaths.atDepth(path, depth);
   }
 }

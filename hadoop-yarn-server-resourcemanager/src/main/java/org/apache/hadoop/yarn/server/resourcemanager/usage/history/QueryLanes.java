@@ -83,7 +83,7 @@ final class QueryLanes {
       }
     } finally {
       if (!isTaken) {
-        turn.result.thenAccept(IOUtils::closeStream).isDone();
+        turn.giveUp();
         work.cancel(true);
       }
     }
@@ -121,12 +121,14 @@ final class QueryLanes {
     private static final long serialVersionUID = 1L;
   }
 
-  private final class Turn<T> implements Runnable {
+  private final class Turn<T extends Closeable> implements Runnable {
     private final Job<T> job;
     private final CompletableFuture<T> result = new CompletableFuture<>();
     private volatile long progressAt = System.nanoTime();
     /** Null while it waits for one. */
     private volatile Semaphore lane;
+    /** A file system's client may swallow the interrupt. */
+    private volatile boolean isGivenUp;
     private long enteredAt;
 
     Turn(Job<T> job) {
@@ -146,6 +148,12 @@ final class QueryLanes {
       }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // closing does not throw
+    void giveUp() {
+      isGivenUp = true;
+      result.thenAccept(IOUtils::closeStream);
+    }
+
     /** While it waits, those that it waits for must be making progress. */
     long silentNanos() {
       long now = System.nanoTime();
@@ -158,6 +166,7 @@ final class QueryLanes {
       progressAt = enteredAt;
       lane = first;
       try {
+        progress();
         return job.run(this::progress);
       } finally {
         lane.release();
@@ -169,7 +178,7 @@ final class QueryLanes {
       long now = System.nanoTime();
       progressAt = now;
       anyProgressAt = now;
-      if (Thread.currentThread().isInterrupted()) {
+      if (isGivenUp) {
         throw new Unavailable("the query was given up");
       } else if (lane == quick && now - enteredAt > QUICK_NANOS) {
         if (!slow.hasQueuedThreads() && slow.tryAcquire()) {

@@ -139,7 +139,10 @@ final class Recorder {
     Iterator<Map.Entry<RowKey, Figures>> rows = journal.cut(CustomResources.names());
     Spans time = clock.cut();
     lastCut = clock.now();
-    namesNodes &= journal.ageMs() < settings.nodeExpiryMs();
+    if (namesNodes && journal.ageMs() >= settings.nodeExpiryMs()) {
+      namesNodes = false;
+      journal.stopNamingNodes();
+    }
     if (settings.isEnabled()) {
       Batch batch = batch(time, nodes, rows);
       sequenceOfCut = sequence;

@@ -13,6 +13,7 @@ final class SpoolWriter extends DiskWorker {
   private static final Duration CHECKPOINT_PERIOD = Duration.ofSeconds(4);
 
   private final Archive archive;
+  private final String directory;
   private volatile Spool spool;
 
   // The thread's own.
@@ -24,6 +25,7 @@ final class SpoolWriter extends DiskWorker {
   SpoolWriter(Archive archive, Duration stall) {
     super("Queue usage spool writer", CHECKPOINT_PERIOD, stall);
     this.archive = archive;
+    directory = archive.settings().spool(archive.conf()).toString();
   }
 
   /** Null while it cannot be opened. */
@@ -33,7 +35,7 @@ final class SpoolWriter extends DiskWorker {
 
   @Override
   String describeFailure() {
-    return "History cannot wait in " + archive.settings().spool(archive.conf());
+    return "History cannot wait in " + directory;
   }
 
   @Override

@@ -159,7 +159,7 @@ final class Store {
       content.writeTo(out);
       last.check(folder);
     }, checksum -> new Path(folder, HistoryFile.nameOf(header, checksum)));
-    return remember(fs.getFileStatus(file), header.tier());
+    return remember(fs.getFileStatus(file), header.tier(), () -> { });
   }
 
   /** Writes a file that appears whole or not at all. Its name may depend on its CRC-32. */
@@ -204,8 +204,9 @@ final class Store {
     }
   }
 
-  private HistoryFile remember(FileStatus status, Tier tier) throws IOException {
-    HistoryFile file = new HistoryFile(fs, status, tier);
+  private HistoryFile remember(FileStatus status, Tier tier, Runnable progress)
+      throws IOException {
+    HistoryFile file = new HistoryFile(fs, status, tier, progress);
     known.put(status.getPath(), file);
     return file;
   }
@@ -220,7 +221,8 @@ final class Store {
         progress.run();
         HistoryFile file = known.get(status.getPath());
         try {
-          files.add(file != null && file.holdsFor(status) ? file : remember(status, tier));
+          files.add(
+              file != null && file.holdsFor(status) ? file : remember(status, tier, progress));
         } catch (FileNotFoundException e) {
           hasChanged = true;
         }

@@ -27,6 +27,8 @@ final class StoreWriter extends DiskWorker {
   private static final int TRIES = 4;
 
   private final Archive archive;
+  /** For messages, while the store cannot even be opened. */
+  private final String place;
   private volatile Store store;
   private volatile boolean hasStored;
   /** Whether the directory could be read, has no folder of ours, and none could be made. */
@@ -48,6 +50,7 @@ final class StoreWriter extends DiskWorker {
   StoreWriter(Archive archive, Duration stall) {
     super("Queue usage history writer", RETRY, stall);
     this.archive = archive;
+    place = archive.settings().describeStore(archive.conf());
   }
 
   /** The store to read; null if there is none yet, so that no rows can be in it. */
@@ -71,7 +74,7 @@ final class StoreWriter extends DiskWorker {
 
   String describeStore() {
     Store open = store;
-    return open == null ? archive.settings().describeStore(archive.conf()) : open.root().toString();
+    return open == null ? place : open.root().toString();
   }
 
   @Override

@@ -117,6 +117,7 @@ public final class ContainerEntry {
       partition = newPartition;
       cell = owner.cell(partition);
       hold(1, now);
+      ledger.journal().charged(node);
       if (hasTimeToCatchUp) {
         hasTimeToCatchUp = false;
         ledger.journal().recovered(cell, node, size, allocatedAt, now);

@@ -32,6 +32,8 @@ public final class Journal {
   private final List<Survivor> survivors = new ArrayList<>();
   /** By the name of a node with survivors. */
   private final Map<String, HeardNode> nodes = new HashMap<>();
+  /** Those that this term gave containers on, which it has heard from too; null once not asked. */
+  private Set<NodeId> nodesUsed = new HashSet<>();
   private long beganAt;
   /** A survivor's time from here on is added to its cell. History charges the time before. */
   private long catchUpFrom;
@@ -80,9 +82,14 @@ public final class Journal {
 
   /** The nodes whose survivors are in the rows since the last cut. */
   public Set<String> nodesHeard() {
+    Set<String> heard;
+    List<NodeId> used;
     synchronized (ledger) {
-      return new HashSet<>(nodes.keySet());
+      heard = new HashSet<>(nodes.keySet());
+      used = new ArrayList<>(nodesUsed);
     }
+    used.forEach(node -> heard.add(node.toString()));
+    return heard;
   }
 
   /**
@@ -94,6 +101,13 @@ public final class Journal {
     synchronized (ledger) {
       catchUpFrom = listsSurvivors ? ledger.now() : beganAt;
       return nodesHeard();
+    }
+  }
+
+  /** Nobody will ask for {@link #nodesHeard} again. */
+  public void stopNamingNodes() {
+    synchronized (ledger) {
+      nodesUsed = null;
     }
   }
 
@@ -115,6 +129,12 @@ public final class Journal {
     synchronized (ledger) {
       listsSurvivors = false;
       catchUpFrom = beganAt;
+    }
+  }
+
+  void charged(NodeId node) {
+    if (nodesUsed != null) {
+      nodesUsed.add(node);
     }
   }
 

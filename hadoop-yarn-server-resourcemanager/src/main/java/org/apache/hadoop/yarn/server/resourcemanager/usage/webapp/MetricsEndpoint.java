@@ -12,10 +12,12 @@ import javax.ws.rs.core.Response;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.ha.HAServiceProtocol.HAServiceState;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.UsageState;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.beans.BeanGuard;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.export.PrometheusPage;
+import org.apache.hadoop.yarn.server.resourcemanager.usage.history.Unavailable;
 import org.apache.hadoop.yarn.webapp.WebApps;
 
 /**
@@ -55,13 +57,19 @@ public final class MetricsEndpoint {
       response.setStatus(HttpServletResponse.SC_METHOD_NOT_ALLOWED);
       return true;
     }
+    Seats.Seat seat = null;
     try {
+      seat = ReaderBudget.takeForScrape(Refusal.requireState(context), new Client());
       PrometheusPage page = page(context, request);
       response.setContentType(PrometheusPage.CONTENT_TYPE);
       response.setBufferSize(PrometheusPage.CHUNK_BYTES);
       page.writeTo(response.getOutputStream());
+    } catch (Unavailable e) {
+      Refusal.unavailable(e.getMessage()).sendTo(response);
     } catch (Refusal refusal) {
       refusal.sendTo(response);
+    } finally {
+      IOUtils.closeStream(seat);
     }
     return true;
   }

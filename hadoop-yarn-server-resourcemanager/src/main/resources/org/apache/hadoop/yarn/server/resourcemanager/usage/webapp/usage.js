@@ -158,8 +158,9 @@
 
   async function showTotals() {
     const totals = await history({groupBy: 'queue,partition'});
-    const paths = totals.rows.flatMap(row =>
-      row.queue.split('.').map((_, depth, parts) => parts.slice(0, depth + 1).join('.')));
+    // The default child of a reservable queue has that queue's whole path in its name.
+    const paths = totals.rows.flatMap(row => row.queue.replace(/^(.+)\.\1-default$/, '$1')
+      .split('.').map((_, depth, parts) => parts.slice(0, depth + 1).join('.')).concat(row.queue));
     fill('queues', [...new Set(paths)].map(path => element('option', {value: path})));
     showRange(totals);
     showAdvice(totals);

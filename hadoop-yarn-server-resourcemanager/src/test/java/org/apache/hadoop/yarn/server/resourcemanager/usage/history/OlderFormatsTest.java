@@ -12,7 +12,6 @@ import static org.junit.Assert.assertFalse;
 import java.math.BigInteger;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 
@@ -74,7 +73,8 @@ public class OlderFormatsTest {
       now.addAndGet(DAY);
       manager.flush();
       Await.until("October's new file", () -> rule.files(Tier.MONTHLY).stream()
-          .map(file -> file.header().format()).collect(Collectors.toSet()).equals(Set.of(3)));
+          .map(file -> file.path().getParent().getName() + " " + file.header().format()).sorted()
+          .toList().equals(List.of("month=2026-10 3", "month=2026-11 2")));
       assertVersionTwo(manager.all());
     }
     rule.rollUp(at("2027-06-01T00:00Z"));
