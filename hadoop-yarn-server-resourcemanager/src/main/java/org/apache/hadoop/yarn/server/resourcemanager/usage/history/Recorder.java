@@ -148,7 +148,7 @@ final class Recorder {
       sequenceOfCut = sequence;
       output.accept(batch);
     } else {
-      Iterators.size(rows);
+      rows.forEachRemaining(dropped -> { });
     }
   }
 
