@@ -2,7 +2,6 @@
 
 package org.apache.hadoop.yarn.server.resourcemanager.usage;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +15,6 @@ import org.apache.hadoop.metrics2.MetricsSink;
 import org.apache.hadoop.metrics2.MetricsSource;
 import org.apache.hadoop.metrics2.MetricsSystem;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
-import org.apache.hadoop.service.Service;
 import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableList;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.NodeId;
@@ -34,7 +32,6 @@ import org.apache.hadoop.yarn.webapp.WebApp;
  * changes the ResourceManager's state.
  */
 public final class LastingMetrics {
-  private static final Duration LAST_FLUSH_PATIENCE = Duration.ofSeconds(10);
   private static final List<String> SINGLETONS = ImmutableList.of(
       "FSOpDurations", "ZKRMStateStoreOpDurations", "OpportunisticSchedulerMetrics");
 
@@ -53,13 +50,7 @@ public final class LastingMetrics {
   Archive archive(RMContext context, Configuration conf, HistorySettings settings) {
     if (archive == null) {
       ResourceManager rm = context.getResourceManager();
-      Archive opened = new Archive(conf, settings, () -> marksOf(rm.getRMContext(), conf));
-      rm.registerServiceListener(service -> {
-        if (service.isInState(Service.STATE.STOPPED)) {
-          opened.close(LAST_FLUSH_PATIENCE);
-        }
-      });
-      archive = opened;
+      archive = Archive.untilStopOf(rm, conf, settings, () -> marksOf(rm.getRMContext(), conf));
     }
     return archive;
   }

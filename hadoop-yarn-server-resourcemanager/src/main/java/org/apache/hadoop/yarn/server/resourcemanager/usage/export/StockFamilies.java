@@ -34,8 +34,9 @@ final class StockFamilies {
   }
 
   private void resources() {
-    everyLeaf("guaranteed_memory_bytes", "Capacity's configured share, or Fair's steady share",
-        Unit.MB, row -> row.guarantee().memoryMb());
+    everyLeaf("guaranteed_memory_bytes",
+        "The queue's share when all are busy, within its maxima", Unit.MB,
+        row -> row.guarantee().memoryMb());
     everyLeaf("guaranteed_vcores", "The vcores of that share", Unit.VCORES,
         row -> row.guarantee().vcores());
     everyLeaf("allocated_memory_bytes", Count.ALLOCATED_MB.help(), Unit.MB,

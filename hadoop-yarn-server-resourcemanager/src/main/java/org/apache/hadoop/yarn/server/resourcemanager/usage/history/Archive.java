@@ -10,6 +10,8 @@ import java.util.function.Supplier;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.service.Service;
+import org.apache.hadoop.yarn.server.usage.HookGuard;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,6 +23,7 @@ import org.slf4j.LoggerFactory;
 public final class Archive {
   private static final Logger LOG = LoggerFactory.getLogger(Archive.class);
   private static final Duration STALL = Duration.ofSeconds(30);
+  private static final Duration LAST_FLUSH_PATIENCE = Duration.ofSeconds(10);
   private static final Duration OPENING = Duration.ofSeconds(5);
 
   private final Configuration conf;
@@ -34,10 +37,6 @@ public final class Archive {
   private final AtomicBoolean closed = new AtomicBoolean();
 
   /** Starts its threads, and does no I/O itself. */
-  public Archive(Configuration conf, HistorySettings settings, Supplier<ClusterMarks> marks) {
-    this(conf, settings, marks, STALL);
-  }
-
   Archive(Configuration conf, HistorySettings settings, Supplier<ClusterMarks> marks,
       Duration stall) {
     this.conf = conf;
@@ -49,8 +48,20 @@ public final class Archive {
     storeWriter.start();
   }
 
+  /** One that is closed when the process's service has stopped. */
+  public static Archive untilStopOf(Service process, Configuration conf, HistorySettings settings,
+      Supplier<ClusterMarks> marks) {
+    Archive archive = new Archive(conf, settings, marks, STALL);
+    process.registerServiceListener(service -> {
+      if (service.isInState(Service.STATE.STOPPED)) {
+        new HookGuard().run(() -> archive.close(LAST_FLUSH_PATIENCE));
+      }
+    });
+    return archive;
+  }
+
   /** Waits at most that long for the last rows to be stored. */
-  public void close(Duration patience) {
+  void close(Duration patience) {
     if (closed.compareAndSet(false, true)) {
       long deadline = System.nanoTime() + patience.toNanos();
       lanes.close();

@@ -78,17 +78,22 @@ final class ClusterFolder {
   Path findByNodes(ClusterMarks ours, long activeSince, long now) throws IOException {
     for (Map.Entry<Path, ClusterMarks> folder : readable().entrySet()) {
       ClusterMarks theirs = folder.getValue();
-      if (!theirs.hasNodes() || (ours.hasNodes() && ours.shareOfNodesIn(theirs) < 0.5)) {
+      if (!theirs.hasNodes()) {
         continue;
       }
       long lastRow = filesIn(new Path(folder.getKey(), Tier.INCOMING.folder())).stream()
           .map(HistoryFile::spanOf).reduce(Spans.of(0, 1), Spans::plus).to();
-      if (theirs.shareOfNodesIn(ours) >= 0.5 && now - lastRow > SILENCE_MS) {
+      boolean isSilent = now - lastRow > SILENCE_MS;
+      boolean hasItsNodes = ours.shareOfNodesIn(theirs) >= 0.5;
+      if (isSilent && hasItsNodes && theirs.shareOfNodesIn(ours) >= 0.5) {
         LOG.info("This cluster has the nodes of {}, and goes on with it", folder.getKey());
         mark(folder.getKey(), () -> ours);
         return folder.getKey();
-      } else if (lastRow < activeSince + SILENCE_MS / 3
-          && (!ours.hasNodes() || now - activeSince < WAIT_FOR_NODES_MS)) {
+      }
+      // The first nodes to register may be new ones, and the others still to be moved.
+      boolean mayBeOurs = isSilent || (lastRow < activeSince + SILENCE_MS / 3
+          && (hasItsNodes || !ours.hasNodes()));
+      if (mayBeOurs && (!ours.hasNodes() || now - activeSince < WAIT_FOR_NODES_MS)) {
         throw new IOException("this cluster has no " + YarnConfiguration.RM_CLUSTER_ID + ", and its"
             + " nodes have yet to show whether " + folder.getKey() + " is its history");
       }

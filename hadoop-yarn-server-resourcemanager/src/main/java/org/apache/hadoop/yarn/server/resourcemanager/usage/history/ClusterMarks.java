@@ -46,13 +46,16 @@ public final class ClusterMarks {
    * @param nodeHosts the hosts of its nodes
    */
   public static ClusterMarks of(Configuration conf, LongStream starts, Stream<String> nodeHosts) {
+    String thisHost = NetUtils.getLocalHostname();
     Stream<String> keys = HAUtil.isHAEnabled(conf) ? HAUtil.getRMHAIds(conf).stream()
         .map(id -> HAUtil.addSuffix(YarnConfiguration.RM_ADDRESS, id))
         : Stream.of(YarnConfiguration.RM_ADDRESS);
     return new ClusterMarks(Stream.of(
         keys.map(key -> ADDRESS + " " + address(conf, key)),
         starts.filter(start -> start > 0).distinct().mapToObj(start -> START + " " + start),
-        nodeHosts.filter(host -> !isAnyHost(host)).map(host -> NODE + " " + host))
+        // Two clusters on this one host would share such a node, and a move would not keep it.
+        nodeHosts.filter(host -> !isAnyHost(host) && !host.equalsIgnoreCase(thisHost))
+            .map(host -> NODE + " " + host))
         .flatMap(Function.identity()));
   }
 
@@ -74,7 +77,9 @@ public final class ClusterMarks {
 
   /** Earlier starts stay. Addresses and spools do not, since another cluster may inherit them. */
   ClusterMarks after(ClusterMarks before) {
-    Set<String> nodes = hasNodes() ? Collections.emptySet() : before.of(NODE);
+    // Before a move, nodes may be stopped one by one.
+    Set<String> nodes =
+        before.of(NODE).containsAll(of(NODE)) ? before.of(NODE) : Collections.emptySet();
     return new ClusterMarks(Stream.of(marks.stream(), nodes.stream(),
         before.of(START).descendingSet().stream().limit(STARTS_KEPT)).flatMap(Function.identity()));
   }

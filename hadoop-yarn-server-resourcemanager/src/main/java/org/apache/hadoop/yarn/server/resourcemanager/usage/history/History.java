@@ -102,12 +102,12 @@ public final class History {
   /** Whether a query has no row, and nothing that could have had one was left out. */
   public boolean isKnownToLack(Query query, BooleanSupplier isAbandoned) {
     QueueNames found = queuesIn(query, isAbandoned);
-    return found.names().isEmpty() && found.isWhole();
+    return found.names().isEmpty() && !found.report().lacksStoredRows();
   }
 
   /** The leaf queues in which that user has ever been given a container. */
-  public Set<String> queuesUsedBy(String user, BooleanSupplier isAbandoned) {
-    return queuesOfUsers.of(user, isAbandoned);
+  public Set<String> queuesUsedBy(String user, boolean allowsPartial, BooleanSupplier isAbandoned) {
+    return queuesOfUsers.of(user, allowsPartial, isAbandoned);
   }
 
   QueueNames queuesIn(Query query, BooleanSupplier isAbandoned) {

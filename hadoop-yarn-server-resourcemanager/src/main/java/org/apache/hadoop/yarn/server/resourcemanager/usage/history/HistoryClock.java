@@ -26,6 +26,7 @@ final class HistoryClock {
   private long offset;
   private long latestOffset;
   private long latestOffsetSince;
+  private long stepped;
   private long now;
   /** The time since the last cut is {@code earlier}, and all from {@code from} to now. */
   private Spans earlier = Spans.NONE;
@@ -59,6 +60,11 @@ final class HistoryClock {
     }
     skipRecorded();
     return now;
+  }
+
+  /** How far the steps that we believed have set the wall clock back; 0 if they have not. */
+  long setBackMs() {
+    return Math.max(0, -stepped);
   }
 
   /** How far the wall clock was ahead at the last reading; negative if it was behind. */
@@ -133,6 +139,7 @@ final class HistoryClock {
     latestOffset = seen;
     if (Math.abs(seen - offset) <= TOLERANCE_MS
         || reading - latestOffsetSince >= STEP_BELIEVED_AFTER_MS) {
+      stepped += Math.abs(seen - offset) > TOLERANCE_MS ? seen - offset : 0;
       offset = seen;
     }
     return offset;

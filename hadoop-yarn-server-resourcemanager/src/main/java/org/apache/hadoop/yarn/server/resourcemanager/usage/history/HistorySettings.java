@@ -34,6 +34,8 @@ public final class HistorySettings {
   public static final String KEEP_HOURLY = PREFIX + "keep-hourly";
   public static final String KEEP_DAILY = PREFIX + "keep-daily";
 
+  private static final String TEMPORARY = "hadoop.tmp.dir";
+  private static final String USER = System.getProperty("user.name");
   private static final Duration HOUR = Duration.ofHours(1);
   private static final Duration DAY = Duration.ofDays(1);
   private static final String LONGEST = "365000d";
@@ -100,13 +102,7 @@ public final class HistorySettings {
   }
 
   Path directory() {
-    if (directory != null) {
-      return directory;
-    }
-    // Hadoop's own build sets this for every test, and no test may write to a real home.
-    String testData = System.getProperty("test.build.data");
-    return testData == null ? new Path("yarn-usage")
-        : new Path(new File(testData, "yarn-usage").getAbsoluteFile().toURI());
+    return directory != null ? directory : unlessTested(new Path("yarn-usage"));
   }
 
   /** Where history would be, for messages while the store cannot even be opened. */
@@ -117,9 +113,16 @@ public final class HistorySettings {
   }
 
   java.nio.file.Path spool(Configuration conf) {
-    Path path = spool != null ? spool
-        : new Path(conf.get("hadoop.tmp.dir", "/tmp/hadoop-${user.name}"), "yarn-usage-spool");
+    // A reboot may clear /tmp, but not /var/tmp.
+    Path path = isSpoolShared(conf) ? unlessTested(new Path("/var/tmp/yarn-usage-spool-" + USER))
+        : spool != null ? spool : new Path(conf.getTrimmed(TEMPORARY), "yarn-usage-spool");
     return Paths.get(path.toUri().getPath()).toAbsolutePath();
+  }
+
+  /** Whether the cluster's settings give it no local directory of its own. */
+  boolean isSpoolShared(Configuration conf) {
+    String usual = "/tmp/hadoop-" + USER;
+    return spool == null && conf.getTrimmed(TEMPORARY, usual).equals(usual);
   }
 
   /** By then, every node has registered with a new ResourceManager, or counts as lost. */
@@ -152,5 +155,12 @@ public final class HistorySettings {
   Grid files(Tier tier, ZoneId rowsZone) {
     return tier == Tier.MONTHLY ? Grid.months(rowsZone)
         : Grid.of(tier == Tier.DAILY ? DAY : HOUR, rowsZone);
+  }
+
+  /** Hadoop's own build sets that property for every test, and no test may write to a real home. */
+  private static Path unlessTested(Path usual) {
+    String testData = System.getProperty("test.build.data");
+    return testData == null ? usual
+        : new Path(new File(testData, usual.getName()).getAbsoluteFile().toURI());
   }
 }

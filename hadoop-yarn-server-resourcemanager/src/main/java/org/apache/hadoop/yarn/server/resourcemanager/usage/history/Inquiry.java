@@ -87,7 +87,7 @@ final class Inquiry<T extends ReportSink> {
     PriceHistory prices = new PriceHistory(sources);
     Report report = new Report(plan, prices, resources, problems);
     if (storeFailure != null) {
-      report.noteMissingRows();
+      report.noteStoreFailure(storeFailure);
     }
     for (HistoryFile file : unreadable) {
       Spans time = file.spanInName();

@@ -4,6 +4,8 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -31,7 +33,10 @@ final class QueryLanes {
   static final long QUERY_SECONDS = 60;
 
   private static final int QUERIES = 24;
-  private static final long QUICK_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+  /** Waiting for a store, or for a collector, makes no query long unless it goes on and on. */
+  private static final long QUICK_CPU_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+  private static final long QUICK_NANOS = TimeUnit.SECONDS.toNanos(5);
+  private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
   private static final long LOOK_EVERY_MS = 100;
 
   private final Semaphore quick = new Semaphore(2, true);
@@ -130,6 +135,7 @@ final class QueryLanes {
     /** A file system's client may swallow the interrupt. */
     private volatile boolean isGivenUp;
     private long enteredAt;
+    private long cpuAtEntry;
 
     Turn(Job<T> job) {
       this.job = job;
@@ -163,6 +169,7 @@ final class QueryLanes {
     private T runIn(Semaphore first) throws IOException, InterruptedException {
       first.acquire();
       enteredAt = System.nanoTime();
+      cpuAtEntry = THREADS.getCurrentThreadCpuTime();
       progressAt = enteredAt;
       lane = first;
       try {
@@ -180,7 +187,8 @@ final class QueryLanes {
       anyProgressAt = now;
       if (isGivenUp) {
         throw new Unavailable("the query was given up");
-      } else if (lane == quick && now - enteredAt > QUICK_NANOS) {
+      } else if (lane == quick && (now - enteredAt > QUICK_NANOS
+          || THREADS.getCurrentThreadCpuTime() - cpuAtEntry > QUICK_CPU_NANOS)) {
         if (!slow.hasQueuedThreads() && slow.tryAcquire()) {
           lane = slow;
           quick.release();

@@ -8,10 +8,10 @@ import java.util.Set;
 /** Keeps the queues of an answer's rows. */
 final class QueueNames implements ReportSink {
   private final Set<String> names = new HashSet<>();
-  private final boolean isWhole;
+  private final Report report;
 
   QueueNames(Report report) {
-    isWhole = !report.lacksStoredRows();
+    this.report = report;
   }
 
   @Override
@@ -23,7 +23,7 @@ final class QueueNames implements ReportSink {
     return names;
   }
 
-  boolean isWhole() {
-    return isWhole;
+  Report report() {
+    return report;
   }
 }

@@ -23,16 +23,19 @@ final class QueuesOfUsers {
     this.history = history;
   }
 
-  Set<String> of(String user, BooleanSupplier isAbandoned) {
+  Set<String> of(String user, boolean allowsPartial, BooleanSupplier isAbandoned) {
     Known before = known.getIfPresent(user);
     long now = history.now();
     Query query = Query.since(before == null ? 0 : Math.min(now, before.until), now);
     query.setFilter(key -> key.user().equals(user));
     QueueNames found = history.queuesIn(query, isAbandoned);
+    if (!allowsPartial && found.report().storeFailure() != null) {
+      throw History.lacking(found.report().storeFailure());
+    }
     Set<String> queues = found.names();
     if (before != null) {
       queues.addAll(before.queues);
-    } else if (found.isWhole()) {
+    } else if (!found.report().lacksStoredRows()) {
       known.put(user, new Known(queues, now));
     }
     return queues;

@@ -65,6 +65,11 @@ final class Recorder {
     return beganAt;
   }
 
+  /** Earlier than {@link #beganAt} if the clock has since turned out to have been ahead. */
+  synchronized long believedBeginning() {
+    return beganAt - clock.setBackMs();
+  }
+
   synchronized long now() {
     return clock.now();
   }
@@ -121,7 +126,10 @@ final class Recorder {
     if (seen.size() == settledSurvivors) {
       return seen;
     }
-    Thread.sleep(NODE_RECOVERY_MS);
+    // In parts, since a pause of the whole JVM would use one up while the scheduler stands still.
+    for (int part = 0; part < 10; part++) {
+      Thread.sleep(NODE_RECOVERY_MS / 10);
+    }
     Set<String> nodes = seen.stream().map(Survivor::node).collect(Collectors.toSet());
     settledSurvivors = seen.size();
     return journal.survivors().stream().filter(survivor -> nodes.contains(survivor.node()))

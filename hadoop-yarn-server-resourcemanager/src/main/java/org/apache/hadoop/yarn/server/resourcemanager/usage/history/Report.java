@@ -19,6 +19,7 @@ public final class Report {
   private final Set<String> customResources;
   private final List<String> problems;
   private boolean lacksStoredRows;
+  private String storeFailure;
 
   Report(Plan plan, PriceHistory prices, Set<String> customResources, List<String> problems) {
     this.plan = plan;
@@ -76,6 +77,16 @@ public final class Report {
 
   void noteMissingRows() {
     lacksStoredRows = true;
+  }
+
+  void noteStoreFailure(String failure) {
+    storeFailure = failure;
+    noteMissingRows();
+  }
+
+  /** Null if the store was read. */
+  String storeFailure() {
+    return storeFailure;
   }
 
   boolean lacksStoredRows() {

@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.UUID;
 
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -58,10 +59,16 @@ final class Spool implements Closeable {
     files = new Store(fs, root);
   }
 
-  /** The folder that this address had, or else the first one that is free. */
+  /**
+   * The folder that this address had, or else the first one that is free. In the directory that all
+   * clusters of a host share, one that another port has used is another cluster's.
+   */
   static Spool open(Configuration conf, HistorySettings settings) throws IOException {
     java.nio.file.Path parent = settings.spool(conf);
-    Files.createDirectories(parent);
+    // Java 8 cannot create a folder that is a link to one.
+    if (!Files.isDirectory(parent)) {
+      Files.createDirectories(parent);
+    }
     // This fails if the folder is another user's, who could read or forge rows.
     Files.setPosixFilePermissions(parent, PosixFilePermissions.fromString("rwx------"));
     String address = ClusterMarks.address(conf, HAUtil.isHAEnabled(conf)
@@ -71,7 +78,13 @@ final class Spool implements Closeable {
     for (int i = 1; i <= MOST_ON_A_HOST; i++) {
       java.nio.file.Path folder = parent.resolve(
           Objects.toString(HistorySettings.clusterId(conf), ClusterFolder.DEFAULT) + "." + i);
-      folders.add(address.equals(readMemo(folder).getProperty(ADDRESS)) ? 0 : i - 1, folder);
+      String owner = readMemo(folder).getProperty(ADDRESS);
+      if (address.equals(owner)) {
+        folders.add(0, folder);
+      } else if (owner == null || !settings.isSpoolShared(conf)
+          || portOf(owner).equals(portOf(address))) {
+        folders.add(folder);
+      }
     }
     for (java.nio.file.Path folder : folders) {
       FileChannel lock = tryLock(folder);
@@ -173,6 +186,10 @@ final class Spool implements Closeable {
       files.publish(out -> memo.store(out, null),
           checksum -> new Path(folder.resolve(MEMO).toUri()));
     }
+  }
+
+  private static String portOf(String address) {
+    return StringUtils.substringAfterLast(address, ":");
   }
 
   private static Properties readMemo(java.nio.file.Path folder) throws IOException {

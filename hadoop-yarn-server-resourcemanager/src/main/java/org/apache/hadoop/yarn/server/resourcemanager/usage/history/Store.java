@@ -69,6 +69,11 @@ final class Store {
     return root;
   }
 
+  /** Whether it is reached through the local file system, where absent may mean not mounted. */
+  boolean isMounted() {
+    return fs instanceof LocalDisk;
+  }
+
   boolean exists() throws IOException {
     return fs.exists(root);
   }

@@ -41,6 +41,7 @@ final class StoreWriter extends DiskWorker {
   private ClusterFolder folder;
   private Recorder term;
   private int survivorsCharged;
+  private long beginCharged;
   private Set<Path> incomingCharged = Collections.emptySet();
   /** Until then, nodes may report survivors, and a deposed writer may store what it measured. */
   private long rollUpFromAgeMs;
@@ -61,9 +62,7 @@ final class StoreWriter extends DiskWorker {
     }
     Store open = store;
     if (open != null) {
-      if (hasStored && !open.exists()) {
-        throw new FileNotFoundException(open.root() + " had rows, and is gone");
-      }
+      requireMounted(open);
       return open;
     }
     if (!isNewCluster) {
@@ -97,6 +96,7 @@ final class StoreWriter extends DiskWorker {
       if (store == null) {
         open(spool, current);
       }
+      requireMounted(store);
       if (current != term && current != null) {
         begin(current);
       }
@@ -149,6 +149,14 @@ final class StoreWriter extends DiskWorker {
     }
     store = new Store(fs, root);
     LOG.info("Queue usage history is kept in {}", root);
+  }
+
+  /** A new folder would pass for the whole history, and be hidden when the mount returns. */
+  private void requireMounted(Store open) throws IOException {
+    if (hasStored && open.isMounted() && !open.exists()) {
+      throw new FileNotFoundException(open.root() + " had rows, and is gone. Mount its disk, or"
+          + " create the folder to start anew");
+    }
   }
 
   private void begin(Recorder current) throws IOException {
@@ -215,13 +223,16 @@ final class StoreWriter extends DiskWorker {
       return;
     }
     Set<Path> incoming = store.incoming();
-    if (survivors > survivorsCharged || !incomingCharged.containsAll(incoming)) {
+    long begin = term.believedBeginning();
+    if (survivors > survivorsCharged || begin != beginCharged
+        || !incomingCharged.containsAll(incoming)) {
       SurvivorCharge.of(term).run(store, term::isProvisional, this::progress);
       if (survivors > survivorsCharged) {
         rollUpFromAgeMs = term.journal().ageMs() + term.settings().nodeExpiryMs();
       }
       survivorsCharged = survivors;
       incomingCharged = incoming;
+      beginCharged = begin;
     }
   }
 

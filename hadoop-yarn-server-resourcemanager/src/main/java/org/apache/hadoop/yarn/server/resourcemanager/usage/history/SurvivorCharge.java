@@ -5,6 +5,7 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -30,24 +31,29 @@ final class SurvivorCharge {
   private final List<Survivor> survivors;
   private final Set<String> nodes;
   private final long beganAt;
+  private final long believedBeginning;
   private final Grid rows;
 
-  /** For the survivors that the term which began then has found. */
-  private SurvivorCharge(List<Survivor> survivors, long beganAt, Grid rows) {
-    this.survivors = survivors;
-    this.beganAt = beganAt;
-    this.rows = rows;
+  private SurvivorCharge(Recorder term) throws InterruptedException {
+    survivors = term.settledSurvivors();
+    beganAt = term.beganAt();
+    believedBeginning = term.believedBeginning();
+    rows = term.settings().fineRows();
     nodes = survivors.stream().map(Survivor::node).collect(Collectors.toSet());
   }
 
+  /** For the survivors that the term has found so far. */
   static SurvivorCharge of(Recorder term) throws InterruptedException {
-    return new SurvivorCharge(term.settledSurvivors(), term.beganAt(), term.settings().fineRows());
+    return new SurvivorCharge(term);
   }
 
   /** Passes over the sources that are still being recorded. */
   void run(Store store, Predicate<Header> isOpen, Runnable progress) throws IOException {
     if (survivors.isEmpty()) {
       return;
+    }
+    if (believedBeginning < beganAt) {
+      withdrawTimeThatNeverPassed(store, progress);
     }
     StoredFiles listing = store.list(progress);
     List<HistoryFile> files = listing.files();
@@ -66,6 +72,21 @@ final class SurvivorCharge {
       if (charge.rows() > 0) {
         store.write(charge, progress);
       }
+    }
+  }
+
+  /** A term that began with its clock ahead took the lead for a part of the gap before it. */
+  private void withdrawTimeThatNeverPassed(Store store, Runnable progress) throws IOException {
+    Spans lead = Spans.of(believedBeginning, beganAt);
+    for (HistoryFile file : Source.select(store.list(progress).files(), header ->
+        header.isEstimate() && header.writer() == beganAt && header.covered().overlaps(lead))) {
+      Header old = file.header();
+      List<Claim> rest = Collections.singletonList(new Claim(file, old.covered().minus(lead)));
+      if (old.tier() == Tier.SURVIVORS && !Claim.covered(rest).isEmpty()) {
+        store.write(Header.of(Tier.SURVIVORS, rest, old.rows()).setNodes(old.nodes()),
+            new Merge(rest, Buckets.AS_THEY_ARE, progress));
+      }
+      store.deleteReplaced(file);
     }
   }
 
@@ -99,11 +120,21 @@ final class SurvivorCharge {
   private List<Spans> gaps(StoredFiles listing) {
     Spans known = Source.covered(listing.files())
         .plus(Spans.union(listing.unreadable().stream().map(HistoryFile::spanInName)));
-    return Stream.concat(Stream.of(beganAt), listing.files().stream().map(Source::header)
+    return Stream.concat(Stream.of(believedBeginning), listing.files().stream().map(Source::header)
             .filter(header -> header.tier() == Tier.INCOMING).map(Header::writer))
-        .distinct().filter(start -> start <= beganAt && !known.before(start).isEmpty())
-        .map(start -> Spans.of(known.before(start).to(), start)).filter(gap -> !gap.isEmpty())
-        .collect(Collectors.toList());
+        .distinct().filter(start -> start <= believedBeginning && !known.before(start).isEmpty())
+        .map(start -> gapBetween(known.before(start).to(), start, listing.files()))
+        .filter(gap -> !gap.isEmpty()).collect(Collectors.toList());
+  }
+
+  /** If the last term's clock jumped ahead, some of that time was measured, and lies later. */
+  private static Spans gapBetween(long lastRow, long start, List<HistoryFile> files) {
+    Set<Long> lastTerm = files.stream().map(Source::header)
+        .filter(header -> !header.isEstimate() && header.covered().rangeAt(lastRow - 1) != null)
+        .map(Header::writer).collect(Collectors.toSet());
+    long ahead = Source.measured(Source.select(files, header -> lastTerm.contains(header.writer())))
+        .within(Spans.of(start, Long.MAX_VALUE)).length();
+    return Spans.of(lastRow + ahead, start);
   }
 
   /** A row begins when its containers did, so that it can be cut anywhere and stay exact. */

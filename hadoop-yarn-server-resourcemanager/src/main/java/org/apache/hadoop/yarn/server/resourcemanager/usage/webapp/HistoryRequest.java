@@ -63,7 +63,7 @@ final class HistoryRequest {
       refuseUnknownNames(client);
       Predicate<String> user = parameters.users();
       Predicate<RowKey> visible = viewer.rowFilter(isAboutUsers,
-          name -> state.history().queuesUsedBy(name, client::hasGone));
+          name -> state.history().queuesUsedBy(name, allowsPartial, client::hasGone));
       query.setFilter(key -> queues.test(key.queue()) && partitions.test(key.partition())
           && user.test(key.user()) && visible.test(key));
       return state.history().answer(query, report -> {

@@ -12,6 +12,7 @@ import static org.junit.Assert.assertTrue;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -25,8 +26,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
+import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.junit.After;
+import org.junit.Assume;
 import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
@@ -119,6 +122,20 @@ public class ArchiveTest {
     hours.setSteps(Grid.of(Duration.ofHours(1), ZoneOffset.UTC));
     assertEquals(List.of(59 * MINUTE, HOUR),
         manager.ask(hours).rows().stream().map(Answer::memoryMs).toList());
+  }
+
+  @Test
+  public void checkpointComesUnaskedAndIsAllThatTheNextProcessNeeds() throws Exception {
+    Manager manager = on("rm1").becomeActive();
+    manager.run("root.a", "node1", 1);
+    manager.flush();
+    now.addAndGet(50_000);
+    Await.until("a checkpoint alone", () -> manager.archive().spool().waiting(StoreRule.NOTHING)
+        .stream().map(file -> file.header().covered().length()).toList().equals(List.of(50_000L)));
+    FileUtils.copyDirectory(new File(rule.getRoot(), "rm1"), new File(rule.getRoot(), "copy"),
+        file -> !file.getName().equals("_temporary"));
+    Manager next = on("copy").becomeActive();
+    assertEquals(50_000, next.all().memoryMs());
   }
 
   @Test
@@ -238,6 +255,58 @@ public class ArchiveTest {
   }
 
   @Test
+  public void startWithTheClockAheadChargesSurvivorsForTheTrueGap() throws Exception {
+    Manager manager = on("rm1").becomeActive();
+    manager.run("root.a", "node1", 1);
+    now.addAndGet(MINUTE);
+    manager.close();
+    now.addAndGet(MINUTE);
+    wallLead.set(DAY);
+    manager.becomeActive().recover("root.a", "node1", 1, DAY + 2 * MINUTE);
+    awaitTotal(manager, DAY + 2 * MINUTE);
+    wallLead.set(0);
+    pass(manager, HOUR, 10 * MINUTE);
+    awaitTotal(manager, HOUR + 2 * MINUTE);
+  }
+
+  @Test
+  public void restartWithTheClockPutRightChargesNoMeasuredTimeAsAGap() throws Exception {
+    Manager manager = on("rm1").becomeActive();
+    manager.run("root.a", "node1", 1);
+    wallLead.set(3 * DAY);
+    pass(manager, 2 * HOUR, 10 * MINUTE);
+    now.addAndGet(MINUTE / 2);
+    manager.close();
+    wallLead.set(0);
+    now.addAndGet(MINUTE / 2);
+    manager.becomeActive().recover("root.a", "node1", 1, 2 * HOUR + MINUTE);
+    awaitTotal(manager, 2 * HOUR + MINUTE);
+  }
+
+  @Test
+  public void storeWhoseDiskIsNotMountedIsNotMadeAnew() throws Exception {
+    Manager manager = on("rm1").becomeActive();
+    manager.run("root.a", "node1", 1);
+    pass(manager, MINUTE, MINUTE);
+    Path history = rule.getRoot().toPath().resolve("history");
+    Path away = Files.move(history, history.resolveSibling("away"));
+    now.addAndGet(MINUTE);
+    manager.history().tick();
+    Await.until("the report", () -> manager.history().problem() != null);
+    assertThrows(Unavailable.class, manager::all);
+    Files.move(away, history);
+    awaitTotal(manager, 2 * MINUTE);
+  }
+
+  @Test
+  public void folderThatMayNotBeReadIsNotEmpty() throws Exception {
+    Path folder = rule.newFolder("history", "default").toPath();
+    Files.setPosixFilePermissions(folder, Set.of());
+    Assume.assumeFalse("root may read everything", Files.isReadable(folder));
+    assertThrows(AccessDeniedException.class, rule::files);
+  }
+
+  @Test
   public void storeThatHangsDuringARollUpIsReported() throws Exception {
     Manager manager = on("rm1").withStall(Duration.ofMillis(500)).becomeActive();
     manager.run("root.a", "node1", 1);
@@ -294,8 +363,8 @@ public class ArchiveTest {
     }
     Manager bare = on("newest").withStarts(10).becomeActive();
     assertTrue(assertThrows(Unavailable.class, bare::all).getMessage().contains("its nodes"));
-    bare.withNodes("n1", "n2");
     now.addAndGet(5 * MINUTE);
+    bare.withNodes("new", "n1", "n2");
     awaitTotal(bare, MINUTE);
   }
 }

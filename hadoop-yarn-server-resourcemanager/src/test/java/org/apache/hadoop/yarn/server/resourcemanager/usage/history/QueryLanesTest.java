@@ -47,7 +47,6 @@ public class QueryLanesTest {
       try {
         while (true) {
           progress.run();
-          Thread.sleep(5);
         }
       } finally {
         running.decrementAndGet();
