@@ -106,6 +106,9 @@ public final class UsageWebServices {
       StreamingOutput body = out -> {
         try {
           answer.body.sendTo(out);
+        } catch (IOException e) {
+          // Clients do leave, and Jersey would log a stack trace for each.
+          client.hangUp();
         } finally {
           held.close();
         }
