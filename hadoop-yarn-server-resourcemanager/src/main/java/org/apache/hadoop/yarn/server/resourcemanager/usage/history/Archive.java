@@ -89,6 +89,10 @@ public final class Archive {
   }
 
   void begin(Recorder recorder) {
+    Spool spool = spool();
+    if (spool != null) {
+      recorder.tellClock(clock -> clock.avoid(spool.recorded()));
+    }
     term.set(recorder);
     wake();
   }

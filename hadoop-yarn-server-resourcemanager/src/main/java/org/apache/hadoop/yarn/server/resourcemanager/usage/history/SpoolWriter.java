@@ -5,6 +5,8 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 import java.io.IOException;
 import java.time.Duration;
 
+import org.apache.hadoop.fs.FSError;
+
 /**
  * Puts each batch into the spool, and between two cuts a checkpoint of the rows so far, which is
  * what a killed process leaves behind.
@@ -19,6 +21,7 @@ final class SpoolWriter extends DiskWorker {
   // The thread's own.
   private Recorder term;
   private HistoryFile checkpoint;
+  private long checkpointAgeMs;
   private long tidiedAt;
   private int survivorsCharged;
 
@@ -41,14 +44,11 @@ final class SpoolWriter extends DiskWorker {
   @Override
   void round() throws IOException, InterruptedException {
     if (spool == null) {
-      spool = Spool.open(archive.conf(), archive.settings());
-      spool.files().sweep();
+      spool = open();
     }
     Recorder current = archive.term();
     if (current != term && current != null) {
-      Spans recorded = spool.recorded().plus(Source.measured(Source.select(
-          spool.waiting(this::progress), header -> header.writer() != current.beganAt())));
-      current.tellClock(clock -> clock.avoid(recorded));
+      current.tellClock(clock -> clock.avoid(spool.recorded()));
       survivorsCharged = 0;
       checkpoint = null;
     }
@@ -68,10 +68,26 @@ final class SpoolWriter extends DiskWorker {
     }
   }
 
+  private Spool open() throws IOException {
+    Spool opened = Spool.open(archive.conf(), archive.settings());
+    try {
+      opened.files().sweep();
+      // A killed process could not note its last checkpoint.
+      opened.setRecorded(opened.recorded().plus(Source.measured(opened.waiting(this::progress))));
+      return opened;
+    } catch (IOException | RuntimeException | FSError e) {
+      opened.close();
+      throw e;
+    }
+  }
+
   private void keepUpWith(boolean hasNews) throws IOException, InterruptedException {
     if (hasNews) {
-      spool.setRecorded(term.readClock(HistoryClock::recorded));
-    } else if (checkpoint == null || checkpoint.header().covered().to() < term.now()) {
+      spool.setRecorded(spool.recorded().plus(term.readClock(HistoryClock::recorded)));
+    }
+    long age = term.journal().ageMs();
+    if ((!hasNews || isEnding()) && (checkpoint == null || age != checkpointAgeMs)) {
+      checkpointAgeMs = age;
       Batch soFar = term.sinceCut(queue -> true);
       if (soFar != null) {
         checkpoint = write(soFar);

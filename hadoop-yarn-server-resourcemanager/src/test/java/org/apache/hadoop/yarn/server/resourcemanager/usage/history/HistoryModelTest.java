@@ -222,9 +222,10 @@ public class HistoryModelTest {
 
   private void start(Manager manager) throws Exception {
     log.add("in " + zone + " at " + price);
-    active = manager.set(HistorySettings.TIME_ZONE, zone).set(Prices.MEMORY, price + "")
-        .becomeActive();
-    manager.archive().awaitSpool();
+    active = manager.set(HistorySettings.TIME_ZONE, zone).set(Prices.MEMORY, price + "");
+    // In real time, no hour passes before the spool is open.
+    manager.startAsStandby().archive().awaitSpool();
+    manager.becomeActive();
     registered.clear();
   }
 
