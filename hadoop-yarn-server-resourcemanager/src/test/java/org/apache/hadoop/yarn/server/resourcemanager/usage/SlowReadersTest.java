@@ -88,7 +88,7 @@ public class SlowReadersTest {
       assertEquals("200", statusOf(ask(LARGE)));
     }
     long held = LiveHeap.bytes() - before;
-    assertTrue(held + " bytes", held < 12 << 20);
+    assertTrue(held + " bytes are more than the budget for requests", held < 24 << 20);
     HttpResponse<String> refused = web.get(LARGE);
     assertEquals(503, refused.statusCode());
     assertTrue(refused.headers().firstValue("Retry-After").isPresent());

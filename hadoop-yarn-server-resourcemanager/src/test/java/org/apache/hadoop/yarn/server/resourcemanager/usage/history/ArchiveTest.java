@@ -79,7 +79,7 @@ public class ArchiveTest {
   private static void awaitTotal(Manager manager, long mbMs) throws Exception {
     Await.until(mbMs + " MB-ms", () -> {
       manager.hurry();
-      return manager.archive().problem() == null && manager.all().memoryMs() == mbMs;
+      return manager.hasTotal(mbMs);
     });
   }
 
@@ -337,6 +337,8 @@ public class ArchiveTest {
       east.run("root.east", "e1", 1);
       west.run("root.west", "w1", 1000);
       now.addAndGet(MINUTE);
+      // The later one to start waits until it sees the other write.
+      west.history().tick();
       east.flush();
       west.flush();
       assertEquals(List.of("root.east 0 " + life * MINUTE), east.all().lines());

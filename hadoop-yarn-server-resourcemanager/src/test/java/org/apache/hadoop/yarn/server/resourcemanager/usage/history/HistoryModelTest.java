@@ -236,9 +236,10 @@ public class HistoryModelTest {
     pair.forEach(Manager::startAsStandby);
     NODES.forEach(this::register);
     try {
-      Await.until("the bill", Duration.ofSeconds(15), () -> {
+      // A file whose read the outage broke is left alone for a minute.
+      Await.until("the bill", Duration.ofSeconds(90), () -> {
         pair.forEach(Manager::hurry);
-        return pair.stream().allMatch(Manager::hasStoredAll) && active.all().memoryMs() == mbMs;
+        return pair.stream().allMatch(Manager::hasStoredAll) && active.hasTotal(mbMs);
       });
     } finally {
       assertBill(active.all());

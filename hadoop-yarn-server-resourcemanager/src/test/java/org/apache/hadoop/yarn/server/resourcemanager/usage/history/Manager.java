@@ -107,6 +107,15 @@ final class Manager implements AutoCloseable {
     return ask(new Query(0, history.now() + 1, EnumSet.of(Query.Dimension.QUEUE)));
   }
 
+  /** False too while the store is still taken for down. */
+  boolean hasTotal(long mbMs) {
+    try {
+      return archive.problem() == null && all().memoryMs() == mbMs;
+    } catch (Unavailable notYet) {
+      return false;
+    }
+  }
+
   Answer ask(Query query) {
     query.setReachesNow(query.to() > history.now());
     return Answer.of(history, query);
