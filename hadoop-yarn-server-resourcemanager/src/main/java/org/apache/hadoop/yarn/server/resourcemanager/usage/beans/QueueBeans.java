@@ -16,7 +16,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.thirdparty.com.google.common.base.Preconditions;
 import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableList;
 import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
@@ -61,8 +60,9 @@ public final class QueueBeans {
     QueueMetrics parentBean = above == null ? null : above.getMetrics();
     // A mock has no usage.
     BeanUsage parentUsage = parentBean == null ? null : parentBean.getUsage();
-    Preconditions.checkState(parentUsage == null || parentUsage.isBound(),
-        "the parent of %s has no figures", path);
+    if (parentUsage != null && !parentUsage.isBound()) {
+      throw new IllegalStateException("the parent of " + path + " has no figures");
+    }
     parent = parentUsage == null ? null : parentUsage.queue();
     tree = parent == null ? new BeanTree(conf) : parent.tree;
     node = tree.ledger().queue(path, parent == null ? null : parent.node);

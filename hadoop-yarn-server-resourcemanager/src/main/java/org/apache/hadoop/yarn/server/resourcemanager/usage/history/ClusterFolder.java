@@ -13,13 +13,13 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.UserGroupInformation;
-import org.apache.hadoop.thirdparty.com.google.common.collect.Lists;
 import org.apache.hadoop.thirdparty.com.google.common.io.ByteStreams;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.slf4j.Logger;
@@ -182,7 +182,7 @@ final class ClusterFolder {
   }
 
   private List<Path> filesIn(Path folder) throws IOException {
-    return Lists.transform(Store.filesIn(fs, folder), FileStatus::getPath);
+    return Store.filesIn(fs, folder).stream().map(FileStatus::getPath).collect(Collectors.toList());
   }
 
   private static boolean isNameless(String folder) {

@@ -16,7 +16,6 @@ import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.net.NetUtils;
 import org.apache.hadoop.thirdparty.com.google.common.base.Splitter;
-import org.apache.hadoop.thirdparty.com.google.common.collect.Sets;
 import org.apache.hadoop.yarn.conf.HAUtil;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
@@ -95,7 +94,7 @@ public final class ClusterMarks {
 
   /** The share of its nodes that the other has too. */
   double shareOfNodesIn(ClusterMarks other) {
-    return (double) Sets.intersection(of(NODE), other.of(NODE)).size()
+    return (double) of(NODE).stream().filter(other.marks::contains).count()
         / Math.max(1, of(NODE).size());
   }
 

@@ -5,7 +5,7 @@ package org.apache.hadoop.yarn.server.resourcemanager.usage.history;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 
-import org.apache.hadoop.thirdparty.com.google.common.collect.Lists;
+import org.apache.hadoop.thirdparty.com.google.common.collect.ImmutableList;
 import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
 
 /**
@@ -120,7 +120,7 @@ final class HistoryClock {
   long ageAt() {
     long needed = DAY_MS;
     long instant = 0;
-    for (Range<Long> span : Lists.reverse(recorded.before(now).list())) {
+    for (Range<Long> span : ImmutableList.copyOf(recorded.before(now).list()).reverse()) {
       long taken = Math.min(needed, span.upperEndpoint() - span.lowerEndpoint());
       needed -= taken;
       instant = span.upperEndpoint() - taken + DAY_MS - needed;

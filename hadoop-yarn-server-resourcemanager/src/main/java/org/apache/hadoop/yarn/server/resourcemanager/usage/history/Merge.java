@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.thirdparty.com.google.common.collect.Iterators;
-import org.apache.hadoop.thirdparty.com.google.common.collect.Lists;
 import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.Figures;
 import org.apache.hadoop.yarn.server.resourcemanager.usage.ledger.RowKey;
@@ -40,7 +40,9 @@ final class Merge implements Source.Cursor {
   private Iterator<Row> ready = Collections.emptyIterator();
 
   Merge(List<Claim> claims, Buckets buckets, Runnable progress) {
-    this(claims, buckets, new PriceHistory(Lists.transform(claims, Claim::source)), progress);
+    this(claims, buckets,
+        new PriceHistory(claims.stream().map(Claim::source).collect(Collectors.toList())),
+        progress);
   }
 
   private Merge(List<Claim> claims, Buckets buckets, PriceHistory prices, Runnable progress) {

@@ -17,7 +17,6 @@ import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 
 import org.apache.hadoop.thirdparty.com.google.common.collect.Iterators;
-import org.apache.hadoop.thirdparty.com.google.common.collect.Lists;
 import org.apache.hadoop.yarn.api.records.NodeId;
 
 /**
@@ -159,7 +158,7 @@ public final class Journal {
     queues.removeIf(queue -> !wanted.test(queue.path()));
     queues.sort(Comparator.comparing(QueueNode::path));
     Iterator<Iterator<Map.Entry<RowKey, Figures>>> groups =
-        Iterators.transform(Lists.partition(queues, QUEUES_AT_ONCE).iterator(), some -> {
+        Iterators.transform(Iterators.partition(queues.iterator(), QUEUES_AT_ONCE), some -> {
           // Sorted only after the lock is released.
           Map<RowKey, Figures> rows = new LinkedHashMap<>();
           forEach(some, (queue, now) -> {

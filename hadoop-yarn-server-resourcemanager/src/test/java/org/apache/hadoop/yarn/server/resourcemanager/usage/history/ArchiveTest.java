@@ -290,9 +290,11 @@ public class ArchiveTest {
     pass(manager, MINUTE, MINUTE);
     Path history = rule.getRoot().toPath().resolve("history");
     Path away = Files.move(history, history.resolveSibling("away"));
+    manager.hurry();
+    Await.until("the report", () -> manager.history().problem() != null);
     now.addAndGet(MINUTE);
     manager.history().tick();
-    Await.until("the report", () -> manager.history().problem() != null);
+    Await.until("the spool", () -> manager.archive().backlog().oldest() == null);
     assertThrows(Unavailable.class, manager::all);
     Files.move(away, history);
     awaitTotal(manager, 2 * MINUTE);
