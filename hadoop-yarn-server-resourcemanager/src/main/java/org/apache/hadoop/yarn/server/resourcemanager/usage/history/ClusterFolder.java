@@ -72,10 +72,10 @@ final class ClusterFolder {
   }
 
   /**
-   * For a cluster that {@link #find} does not know: the folder of one that had the same nodes and
-   * has stopped, or null. It throws while that cannot be told yet.
+   * For a cluster that {@link #find} does not know: the folder of one that had the same nodes or
+   * address and has stopped, or null. It throws while that cannot be told yet.
    */
-  Path findByNodes(ClusterMarks ours, long activeSince, long now) throws IOException {
+  Path findStopped(ClusterMarks ours, long activeSince, long now) throws IOException {
     for (Map.Entry<Path, ClusterMarks> folder : readable().entrySet()) {
       ClusterMarks theirs = folder.getValue();
       if (!theirs.hasNodes()) {
@@ -85,17 +85,18 @@ final class ClusterFolder {
           .map(HistoryFile::spanOf).reduce(Spans.of(0, 1), Spans::plus).to();
       boolean isSilent = now - lastRow > SILENCE_MS;
       boolean hasItsNodes = ours.shareOfNodesIn(theirs) >= 0.5;
-      if (isSilent && hasItsNodes && theirs.shareOfNodesIn(ours) >= 0.5) {
-        LOG.info("This cluster has the nodes of {}, and goes on with it", folder.getKey());
+      boolean hasItsAddress = ours.hasAddressOf(theirs);
+      if (isSilent && (hasItsAddress || (hasItsNodes && theirs.shareOfNodesIn(ours) >= 0.5))) {
+        LOG.info("This cluster is the one that wrote {}, and goes on with it", folder.getKey());
         mark(folder.getKey(), () -> ours);
         return folder.getKey();
       }
       // The first nodes to register may be new ones, and the others still to be moved.
       boolean mayBeOurs = isSilent || (lastRow < activeSince + SILENCE_MS / 3
-          && (hasItsNodes || !ours.hasNodes()));
+          && (hasItsAddress || hasItsNodes || !ours.hasNodes()));
       if (mayBeOurs && (!ours.hasNodes() || now - activeSince < WAIT_FOR_NODES_MS)) {
         throw new IOException("this cluster has no " + YarnConfiguration.RM_CLUSTER_ID + ", and its"
-            + " nodes have yet to show whether " + folder.getKey() + " is its history");
+            + " nodes or time have yet to show whether " + folder.getKey() + " is its history");
       }
     }
     return null;

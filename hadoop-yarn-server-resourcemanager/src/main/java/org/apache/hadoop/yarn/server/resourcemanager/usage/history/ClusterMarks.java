@@ -83,9 +83,17 @@ public final class ClusterMarks {
         before.of(START).descendingSet().stream().limit(STARTS_KEPT)).flatMap(Function.identity()));
   }
 
-  /** Whether they share an address, a spool or a state store. */
+  /**
+   * Whether they share a spool, a state store or an HA pair's addresses. One address alone counts
+   * only where no nodes can say more: clusters in separate networks may both have it.
+   */
   boolean isSameCluster(ClusterMarks other) {
-    return marks.stream().anyMatch(mark -> !mark.startsWith(NODE) && other.marks.contains(mark));
+    return shares(SPOOL, other) || shares(START, other)
+        || (hasAddressOf(other) && (of(ADDRESS).size() > 1 || !other.hasNodes()));
+  }
+
+  boolean hasAddressOf(ClusterMarks other) {
+    return shares(ADDRESS, other);
   }
 
   boolean hasNodes() {
@@ -101,6 +109,10 @@ public final class ClusterMarks {
   @Override
   public String toString() {
     return marks.stream().map(mark -> mark + "\n").collect(Collectors.joining());
+  }
+
+  private boolean shares(String kind, ClusterMarks other) {
+    return !Collections.disjoint(of(kind), other.of(kind));
   }
 
   private NavigableSet<String> of(String kind) {

@@ -136,7 +136,7 @@ final class StoreWriter extends DiskWorker {
     if (root == null) {
       hasStored = false;
       long now = current == null ? Time.now() : current.now();
-      root = folder.findByNodes(archive.marks(), current == null ? now : current.beganAt(), now);
+      root = folder.findStopped(archive.marks(), current == null ? now : current.beganAt(), now);
     }
     if (root == null) {
       Path free = folder.unclaimed();

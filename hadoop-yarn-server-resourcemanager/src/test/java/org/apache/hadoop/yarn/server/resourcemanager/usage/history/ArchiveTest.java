@@ -353,6 +353,19 @@ public class ArchiveTest {
   }
 
   @Test
+  public void runningClusterIsNotTakenOverByOneWithTheSameAddress() throws Exception {
+    Manager first = on("rm").withNodes("a1").becomeActive();
+    first.run("root.a", "a1", 1);
+    pass(first, MINUTE, MINUTE);
+    Manager twin =
+        on("rm").set("hadoop.tmp.dir", rule.newFolder().toString()).withNodes("b1").becomeActive();
+    twin.run("root.b", "b1", 1000);
+    pass(first, 2 * MINUTE, MINUTE);
+    awaitTotal(twin, 2000 * MINUTE);
+    assertEquals(3 * MINUTE, first.all().memoryMs());
+  }
+
+  @Test
   public void clusterThatMovesIsKnownByItsStateStoreOrItsNodes() throws Exception {
     try (Manager first = on("old").withNodes("n1", "n2", "n3").withStarts(7).becomeActive()) {
       first.run("root.a", "n1", 1);
